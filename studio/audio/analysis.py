@@ -1,0 +1,46 @@
+"""What the engines know about a piece of music. Times are seconds from the start of the file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+LOUDNESS_RATE = 20
+"""Loudness values per second."""
+
+
+@dataclass(frozen=True)
+class Section:
+    start: float
+    end: float
+    label: str  # "A", "B", ...; a section that returns keeps its label
+    energy: float  # 0 to 1, the mean of its beats' energy
+
+
+@dataclass(frozen=True)
+class Feel:
+    """Traits of the whole song, each from 0 to 1, that do not depend on how loud the file is."""
+
+    percussive: float  # 0 for solo strings or piano, 1 for drum-led music
+    bass: float  # weight of the low end
+    four_on_floor: float  # 1 when a kick drum marks every beat
+    steady: float  # 0 for rubato, 1 for a click track
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    duration: float
+    tempo: float  # beats per minute
+    metre: int  # beats to the bar
+    beats: np.ndarray  # (beats,) rising, at least two, carried through silences from the file's start to its end
+    downbeats: np.ndarray  # (bars,) those of `beats` that start a bar, at least one
+    accents: np.ndarray  # (beats,) 0 to 1: how hard the music marks each beat
+    energy: np.ndarray  # (beats,) 0 to 1: a quiet intro is near 0.1, a drop near 0.9, an even song near 0.5
+    onsets: np.ndarray  # (onsets,)
+    onset_strengths: np.ndarray  # (onsets,) 0 to 1
+    loudness: np.ndarray  # (duration * LOUDNESS_RATE,) decibels relative to the song's loud passages
+    sections: tuple[Section, ...]  # cover the whole file; every inner boundary is a downbeat
+    breaks: np.ndarray  # (breaks, 2) start and end of each stretch where the music stops
+    feel: Feel
+    has_pulse: bool  # False when `beats` is a stand-in for a pulse that the audio lacks
