@@ -1,0 +1,50 @@
+"""Mending motion: joints that flip, jolts that no body could make, floors in the wrong place."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+
+from models.body import floor, rotations
+from models.body.kinematics import forward
+from models.body.motion import FPS, Motion
+
+_FLIP = np.radians(45) * FPS  # radians a second; beyond any real joint
+
+
+def unflipped(motion: Motion) -> Motion:
+    """Bridge the frames in which a joint leaps to another solution of the fit, and often back."""
+    xyzw, frames = motion.xyzw.copy(), np.arange(len(motion))
+    leaps = np.abs((xyzw[1:] * xyzw[:-1]).sum(-1)) < np.cos(_FLIP / motion.fps / 2)
+    for joint in np.flatnonzero(leaps.any(axis=0)):
+        bad = ndimage.binary_dilation(np.append(leaps[:, joint], False), iterations=2)
+        if not bad.all():
+            good = rotations.unrolled(xyzw[~bad, joint])
+            xyzw[:, joint] = rotations.normalised(np.stack([np.interp(frames, frames[~bad], c) for c in good.T], -1))
+    return replace(motion, xyzw=xyzw)
+
+
+def softened(motion: Motion, *, limit: float = 130.0, freedom: np.ndarray | float = 1.0) -> Motion:
+    """Blur the motion just where a joint accelerates by over `limit` m/s², leaving crisp moves crisp.
+
+    `freedom` is how much each frame may change, from 0 to 1.
+    """
+    for _ in range(6 if len(motion) > 2 else 0):
+        jolts = np.linalg.norm(np.diff(forward(motion).places, 2, axis=0), axis=-1).max(axis=1) * motion.fps**2
+        excess = np.pad(jolts, 1) / limit - 1
+        if (excess * freedom).max() < 0.1:
+            break
+        amount = (floor.envelope(np.minimum(3 * excess, 1), 2) * freedom)[:, None]
+        root, xyzw = motion.root, rotations.unrolled(motion.xyzw)
+        soft_root, soft_xyzw = (ndimage.gaussian_filter1d(x, 1, axis=0, mode="nearest") for x in (root, xyzw))
+        xyzw = rotations.normalised(xyzw + amount[..., None] * (soft_xyzw - xyzw))
+        motion = replace(motion, root=root + amount * (soft_root - root), xyzw=xyzw)
+    return motion
+
+
+def repaired(motion: Motion) -> Motion:
+    """A captured clip made usable: at our frame rate, without flips, on the floor, centred and with contacts."""
+    motion = floor.grounded(softened(unflipped(motion).resampled(FPS), limit=160))
+    return floor.with_contacts(motion.moved(-motion.root.mean(axis=0) * [1, 0, 1]))

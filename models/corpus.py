@@ -1,0 +1,53 @@
+"""A folder of dance clips with an `index.csv`, repaired and measured in beats, as all engines train on it."""
+
+from __future__ import annotations
+
+import csv
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from scipy import ndimage
+
+from models.body.kinematics import joint_speeds
+from models.body.motion import Motion
+from models.body.repair import repaired
+from models.body.smpl import read_clip
+from models.styles import STYLES
+
+PER_BEAT = 12
+"""Frames to the beat in motion that is measured in beats."""
+
+_CLOSING_BEATS = 2  # dancers spend the end of a clip coming to a stand
+
+
+@dataclass(frozen=True)
+class Clip:
+    motion: Motion  # PER_BEAT frames a beat, starting on a bar line
+    style: int
+    bpm: float
+    choreographed: bool  # False for one move, repeated
+
+
+def read_corpus(folder: Path, split: str) -> list[Clip]:
+    """Every clip of a split, each followed by its mirror image."""
+    with (folder / "index.csv").open(encoding="utf-8-sig", newline="") as index:
+        rows = [row for row in csv.DictReader(index) if row["split"] == split]
+    clips = []
+    for row in rows:
+        motion, bpm = repaired(read_clip(folder / row["file"])), float(row["bpm"])
+        beats = _danced_beats(motion, int(row["beats"]) - _CLOSING_BEATS, 60 / bpm)
+        clip = Clip(motion.in_beats(beats, PER_BEAT), STYLES.index(row["style"]), bpm, row["kind"] == "advanced")
+        clips += [clip, replace(clip, motion=clip.motion.mirrored())]
+    return clips
+
+
+def _danced_beats(motion: Motion, count: int, period: float) -> np.ndarray:
+    """The beats as this dancer hears them: shifted, by an eighth of a beat at most, to where the body slows.
+
+    Each dancer is a little ahead of or behind the music. Left in, that habit blurs the beat that a model learns.
+    """
+    pace = ndimage.gaussian_filter1d(joint_speeds(motion).mean(axis=1), 0.06 * motion.fps)
+    grids = (np.arange(count + 1) + np.linspace(-1 / 8, 1 / 8, 13)[:, None]) * period
+    paces = np.interp(grids[:, 1:], (np.arange(len(pace)) + 0.5) / motion.fps, pace)
+    return grids[paces.mean(axis=1).argmin()]

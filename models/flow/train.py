@@ -1,0 +1,55 @@
+"""Train the flow model: `python -m models.flow.train CORPUS`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from models import training, weights
+from models.body.features import to_features
+from models.corpus import read_corpus
+from models.flow.network import MAX_BEATS, Flow, per_channel
+from models.flow.windows import Batch, Windows
+
+
+def flow_loss(network: Callable[..., Tensor], batch: Batch, device: torch.device) -> Tensor:
+    tokens, known, places, traits = (part.to(device) for part in batch)
+    # Times lean towards noise, where the choice of move is made.
+    time = torch.sigmoid(1.1 * torch.randn(len(tokens), device=device) - 0.3)
+    noise, free = torch.randn_like(tokens), 1 - per_channel(known)
+    mixed = torch.lerp(tokens, noise, (1 - time[:, None, None]) * free)
+    with torch.autocast(device.type, torch.bfloat16):
+        velocity = network(mixed, time, known, places, traits)
+    return ((velocity - (tokens - noise)).square() * free).sum() / free.sum()
+
+
+def main(run: training.Run, *, batch_size: int = 96, compiled: bool = True) -> None:
+    torch.manual_seed(0)
+    rng, device, model = np.random.default_rng(), weights.best_device(), Flow()
+    clips = read_corpus(run.corpus, "train")
+    model.codec.fit([torch.from_numpy(to_features(clip.motion)) for clip in clips])
+    windows = Windows(clips, model.codec, rng)
+    held_out = Windows(read_corpus(run.corpus, "val"), model.codec, np.random.default_rng(0)).batch(batch_size)
+    model.spread, model.paces = torch.cat([tokens[0] for tokens in windows.tokens]).std(0), windows.paces()
+    model.to(device)
+
+    matrices = {p: name for name, p in model.blocks.named_parameters() if name.endswith("weight")}
+    optimisers = [
+        torch.optim.Muon(list(matrices), lr=2e-3, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW([p for p in model.parameters() if p not in matrices], 2e-3, (0.9, 0.98), fused=True),
+    ]
+    network = torch.compile(model, dynamic=False, disable=not compiled)
+    training.train(
+        model,
+        optimisers,
+        lambda: flow_loss(network, windows.batch(batch_size, int(rng.choice([10, MAX_BEATS]))), device),
+        lambda: flow_loss(model, held_out, device),
+        run,
+    )
+
+
+if __name__ == "__main__":
+    main(training.Run.from_command_line("flow", minutes=90))

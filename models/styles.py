@@ -1,0 +1,14 @@
+"""The dance styles of AIST++, in the order in which the models number them."""
+
+STYLES = (
+    "break",
+    "pop",
+    "lock",
+    "middle-hip-hop",
+    "la-hip-hop",
+    "house",
+    "waack",
+    "krump",
+    "street-jazz",
+    "ballet-jazz",
+)

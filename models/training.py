@@ -1,0 +1,78 @@
+"""The training loop that the dance models share: it runs for a set time, and resumes from its checkpoint."""
+
+from __future__ import annotations
+
+import argparse
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from models import weights
+
+_SAVE_EVERY = 120.0  # seconds
+
+
+@dataclass(frozen=True)
+class Run:
+    corpus: Path
+    output: Path
+    minutes: float
+
+    @classmethod
+    def from_command_line(cls, name: str, minutes: float) -> Run:
+        parser = argparse.ArgumentParser(description=f"Train the {name} model. Run it again to resume.")
+        parser.add_argument("corpus", type=Path, help="a folder of clips with an index.csv")
+        parser.add_argument("--output", type=Path, default=Path("runs") / f"{name}.safetensors")
+        parser.add_argument("--minutes", type=float, default=minutes)
+        return cls(**vars(parser.parse_args()))
+
+
+def train(
+    model: nn.Module,
+    optimisers: list[torch.optim.Optimizer],
+    loss: Callable[[], Tensor],
+    validation_loss: Callable[[], Tensor],
+    run: Run,
+) -> None:
+    """Minimise `loss`, which draws its own batch, and write a running average of the weights to `run.output`."""
+    average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.995))
+    parts: list[nn.Module | torch.optim.Optimizer] = [model, average, *optimisers]
+    groups = [(group, group["lr"]) for optimiser in optimisers for group in optimiser.param_groups]
+    checkpoint, step, spent = run.output.with_suffix(".checkpoint"), 0, 0.0
+    run.output.parent.mkdir(parents=True, exist_ok=True)
+    if checkpoint.exists():
+        step, spent, states = torch.load(checkpoint, weights_only=True)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+        groups = list(zip((g for o in optimisers for g in o.param_groups), (rate for _, rate in groups), strict=True))
+    torch.manual_seed(step)
+    budget, began, saved, losses = 60 * run.minutes, time.monotonic() - spent, spent, []
+    while spent < budget:
+        step += 1
+        for group, rate in groups:  # warm up, hold, then fall in a straight line over the last 60% of the time
+            group["lr"] = rate * min(step / 50, 1, 0.02 + (1 - spent / budget) / 0.6)
+        model.train().zero_grad()
+        value = loss()
+        value.backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        for optimiser in optimisers:
+            optimiser.step()
+        average.update_parameters(model)
+        losses.append(value.item())
+        spent = time.monotonic() - began
+        if spent >= min(saved + _SAVE_EVERY, budget):
+            model.eval()
+            with torch.no_grad(), torch.random.fork_rng():
+                torch.manual_seed(0)
+                held_out = validation_loss().item()
+            mean = sum(losses) / len(losses)
+            print(f"{spent / 60:6.1f} min  step {step}  loss {mean:.4f}  validation {held_out:.4f}", flush=True)
+            weights.save(average.module, run.output)
+            torch.save((step, spent, [part.state_dict() for part in parts]), checkpoint.with_suffix(".partial"))
+            checkpoint.with_suffix(".partial").replace(checkpoint)
+            saved, losses = spent, []

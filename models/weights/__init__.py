@@ -1,0 +1,38 @@
+"""Trained weights: fp16 safetensors, each beside its model card."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import save_file
+from torch import nn
+
+FOLDER = Path(__file__).parent
+VERSION = 1
+
+Model = TypeVar("Model", bound=nn.Module)
+
+
+def best_device() -> torch.device:
+    """CUDA or MPS when present, else the CPU."""
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def save(model: nn.Module, path: Path) -> None:
+    """Replace `path` in one step, so that a run stopped while saving keeps its last weights."""
+    tensors = {name: tensor.detach().cpu().half().contiguous() for name, tensor in model.state_dict().items()}
+    scratch = path.with_suffix(".partial")
+    save_file(tensors, scratch, metadata={"version": str(VERSION)})
+    scratch.replace(path)
+
+
+def load(model: Model, path: Path) -> Model:
+    """Fill `model` with the weights at `path`, ready to generate."""
+    with safe_open(path, "pt") as file:
+        if int(file.metadata()["version"]) > VERSION:
+            raise ValueError(f"{path} was trained with a newer release of Eight Count")
+        model.load_state_dict({name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118 (not a dict)
+    return model.eval().requires_grad_(False)
