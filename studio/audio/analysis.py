@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
+from studio.errors import StudioError
+
+VERSION = 1
+"""Of the JSON form."""
 LOUDNESS_RATE = 20
 """Loudness values per second."""
 
@@ -44,3 +49,27 @@ class Analysis:
     breaks: np.ndarray  # (breaks, 2) start and end of each stretch where the music stops
     feel: Feel
     has_pulse: bool  # False when `beats` is a stand-in for a pulse that the audio lacks
+
+    @property
+    def notice(self) -> str | None:
+        """What to tell the user about a dance to this audio, if anything."""
+        if self.has_pulse:
+            return None
+        return (
+            f"No clear pulse was heard, so the dance follows the sound's loudness at a steady {self.tempo:g} BPM. "
+            "Set a tempo to change that."
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        plain = {name: v.tolist() if isinstance(v, np.ndarray) else v for name, v in asdict(self).items()}
+        return {"version": VERSION, **plain, "sections": list(plain["sections"])}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Analysis:
+        values = dict(data)
+        if values.pop("version", VERSION) > VERSION:
+            raise StudioError("This analysis comes from a newer Eight Count. Upgrade to read it.")
+        values["sections"] = tuple(Section(**section) for section in values["sections"])
+        values["feel"] = Feel(**values["feel"])
+        values["breaks"] = np.array(values["breaks"], float).reshape(-1, 2)
+        return cls(**{name: np.array(v, float) if isinstance(v, list) else v for name, v in values.items()})

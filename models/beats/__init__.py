@@ -1,0 +1,1 @@
+"""Beat and bar tracking: spectra -> features -> a small network -> a Viterbi decoder."""

@@ -1,0 +1,133 @@
+"""From activations to beats and bars, by two Viterbi searches.
+
+The first is the bar-pointer idea of Krebs, Böck and Widmer (2015), with one state for each (beat time, interval)
+instead of each frame, which lets numpy do it without a compiler. The second walks over those beats and numbers them,
+and may break the count at a price, since real songs drop or add half a bar now and then.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import linalg, ndimage
+
+from models.beats.spectra import FRAME_RATE
+
+SLOWEST, FASTEST = 55, 215
+"""Beats per minute."""
+FLOOR = 0.02
+ODDS = 5.0
+STIFFNESS = 60.0
+"""The price, in log probability, of changing the interval between beats by a factor of e."""
+IRREGULAR_BAR = 9.0
+"""The price of a bar that is cut short."""
+METRES = {4: 0.0, 3: 2.0}
+"""Beats to the bar, and the price of assuming it."""
+
+
+def track_beats(activation: np.ndarray, *, near: float | None = None) -> np.ndarray:
+    """Beat times in seconds, from before the first frame to after the last, whether or not there is anything to hear.
+
+    `near` is a tempo, in beats per minute, to stay close to.
+    """
+    reward = _evidence(activation)
+    if near:
+        slowest, fastest = near / 1.05, near * 1.05
+    else:
+        # A first pass finds the main tempo. The second may roam, but not as far as half or double of it.
+        frames = _best_path(reward, SLOWEST, FASTEST)
+        weights = at_beats(activation, frames[1:] / FRAME_RATE) * np.diff(frames) + 1e-6
+        main = 60 * FRAME_RATE / np.percentile(np.diff(frames), 50, weights=weights, method="inverted_cdf")
+        slowest, fastest = max(main / 1.6, SLOWEST), min(main * 1.6, FASTEST)
+    return _refine(_best_path(reward, slowest, fastest), activation) / FRAME_RATE
+
+
+def steady_beats(activation: np.ndarray, bpm: float) -> np.ndarray:
+    """Evenly spaced beats, at the phase that meets the most activation."""
+    frames = np.arange(len(activation))
+    period = 60 * FRAME_RATE / bpm
+    grids = np.arange(0, period, 0.1)[:, None] + np.arange(0, len(activation) + period, period)
+    return grids[np.interp(grids, frames, activation, right=0).sum(axis=1).argmax()] / FRAME_RATE
+
+
+def _evidence(activation: np.ndarray) -> np.ndarray:
+    """The log odds of a beat at each frame. Where nothing is heard they are even, so that the tempo carries on."""
+    likely = FLOOR + 0.95 * activation
+    heard = np.minimum(ndimage.maximum_filter1d(activation, 3 * FRAME_RATE // 2) / 0.3, 1) ** 2
+    return np.log(likely / (1 - likely) * ODDS) * heard
+
+
+def _best_path(reward: np.ndarray, slowest: float, fastest: float) -> np.ndarray:
+    shortest, longest = int(60 * FRAME_RATE / fastest), int(60 * FRAME_RATE / slowest) + 1
+    intervals = np.arange(shortest, longest + 1)
+    # A steady tempo between two whole intervals must alternate between them, so a step of one frame is cheap.
+    change = np.abs(intervals[:, None] - intervals)
+    price = (STIFFNESS * np.maximum(change - 0.75, 0) * 2 / (intervals[:, None] + intervals)).astype(np.float32)
+
+    # Frames before the start and after the end are neutral, so the path may enter and leave at any phase.
+    reward = np.pad(reward, longest)
+    score = np.zeros((len(reward), len(intervals)), np.float32)  # of a beat here, reached by this interval
+    came_by = np.zeros(score.shape, np.uint8)
+    for start in range(longest, len(reward), shortest):
+        now = np.arange(start, min(start + shortest, len(reward)))
+        options = score[now[:, None] - intervals] - price
+        came_by[now] = best = options.argmax(axis=2)
+        score[now] = np.take_along_axis(options, best[..., None], axis=2)[..., 0] + reward[now, None]
+
+    offset, interval = np.unravel_index(score[-longest:].argmax(), (longest, len(intervals)))
+    frame = len(reward) - longest + offset
+    path = [frame]
+    while frame >= longest:
+        frame, interval = frame - intervals[interval], came_by[frame, interval]
+        path.append(frame)
+    return np.array(path[::-1]) - longest
+
+
+def _refine(frames: np.ndarray, activation: np.ndarray) -> np.ndarray:
+    """Move each beat to its peak, between frames, then even out the beats as far as they are in doubt."""
+    around = frames[:, None] + np.arange(-3, 4)
+    inside = (around >= 0) & (around < len(activation))
+    weights = (activation[np.clip(around, 0, len(activation) - 1)] * inside) ** 2 + 1e-6
+    peaks = (around * weights).sum(axis=1) / weights.sum(axis=1)
+    trust = weights.max(axis=1) * (frames >= -1) * (frames < len(activation)) + 1e-5
+    return _smooth(peaks, trust)
+
+
+def _smooth(times: np.ndarray, trust: np.ndarray) -> np.ndarray:
+    """The times that best balance staying near the trusted ones against changing tempo (a Whittaker smoother)."""
+    if len(times) < 3:
+        return times
+    stiffness, ones = 0.4, np.ones(len(times) - 2)
+    bands = np.zeros((3, len(times)))
+    bands[0] = trust + stiffness * np.convolve(ones, [1, 4, 1])
+    bands[1, :-1] = stiffness * np.convolve(ones, [-2, -2])
+    bands[2, :-2] = stiffness
+    return linalg.solveh_banded(bands, trust * times, lower=True)
+
+
+def at_beats(activation: np.ndarray, beats: np.ndarray) -> np.ndarray:
+    """The highest value within two frames of each beat, along the first axis."""
+    frames = np.clip(np.round(beats * FRAME_RATE).astype(int), 0, len(activation) - 1)
+    return ndimage.maximum_filter1d(activation, 5, axis=0)[frames]
+
+
+def count_bars(activations: np.ndarray, beats: np.ndarray, *, metre: int | None = None) -> tuple[int, np.ndarray]:
+    """The metre, and each beat's place in its bar, from 0."""
+    beat, down = at_beats(activations, beats).T
+    share = np.clip((down + 0.025) / (np.maximum(beat, down) + 0.1), 0.03, 0.95)
+    odds = np.log(3 * share / (1 - share))
+    counts = {size: _best_count(odds, size) for size in ([metre] if metre else METRES)}
+    best = max(counts, key=lambda size: counts[size][0] - METRES.get(size, 0))
+    return best, counts[best][1]
+
+
+def _best_count(odds: np.ndarray, metre: int) -> tuple[float, np.ndarray]:
+    ending = np.where(np.arange(metre) == metre - 1, 0, IRREGULAR_BAR)
+    score = np.zeros(metre)
+    last_of_bar = []
+    for value in odds:
+        last_of_bar.append(int((score - ending).argmax()))
+        score = np.concatenate([[(score - ending).max() + value], score[:-1]])
+    places = [int(score.argmax())]
+    for last in last_of_bar[:0:-1]:
+        places.append(places[-1] - 1 if places[-1] else last)
+    return float(score.max()), np.array(places[::-1])

@@ -1,0 +1,1 @@
+"""A small synthesiser. It plays the network's training music and the sample songs."""
