@@ -1,0 +1,155 @@
+"""Triangles to samples, and samples to fragments.
+
+Each pixel has eight samples. A sample is one int32, with its depth in the high bits and its triangle's number in the low
+ones, so the depth test of a whole pixel is one vector minimum. Nothing is shaded until all triangles are down.
+
+`points` are (vertices, 3): x to the right and y downwards in pixels, and depth from 0 (near) to 1.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from render.lanes import LANES, count, kernel, least, load, store, to_int, where
+
+F = np.float32
+EMPTY = np.int32(2**31 - 1)
+DEPTHS = 2**30
+"""The value of a sample at depth 1."""
+
+BLOCK = 8
+"""Columns are marked as touched in blocks of this many, so that empty ones are never read."""
+
+# Where a pixel's samples lie, as x and y from its centre. No two share a row or a column.
+_PATTERN = np.array([[1, -1, 5, -3, -5, -7, 3, 7], [-3, 3, 1, -5, 5, -1, 7, -7]], F) / 16
+_SEAM = F(1e-4)  # triangles overlap by this share of their size, so that rounding opens no cracks between them
+
+X, Y, SHARE, ALPHA, ATTRIBUTES = range(5)
+FRAGMENT = ATTRIBUTES + LANES
+"""A fragment's rows: its pixel, its share of the pixel and of what nearer fragments leave, then its attributes."""
+
+
+@kernel
+def facing(points: np.ndarray, triangles: np.ndarray) -> np.ndarray:
+    """The triangles that show their outside."""
+    kept, found = np.empty(triangles.shape, np.uint32), 0
+    for t in range(len(triangles)):
+        a, b, c = triangles[t, 0], triangles[t, 1], triangles[t, 2]
+        x, y = points[a, 0], points[a, 1]
+        area = (points[c, 0] - x) * (points[b, 1] - y) - (points[b, 0] - x) * (points[c, 1] - y)
+        kept[found, 0], kept[found, 1], kept[found, 2] = a, b, c
+        found += (area > F(1e-5)) & (min(points[a, 2], points[b, 2], points[c, 2]) >= 0)
+    return kept[:found]
+
+
+@kernel
+def into_bands(points: np.ndarray, triangles: np.ndarray, rows: int, bands: int) -> tuple[np.ndarray, np.ndarray]:
+    """Triangles sorted into each band of `rows` rows that they touch, and where each band's list starts."""
+    spans = np.empty((len(triangles), 2), np.int32)
+    starts = np.zeros(bands + 2, np.int64)
+    for t in range(len(triangles)):
+        a, b, c = points[triangles[t, 0], 1], points[triangles[t, 1], 1], points[triangles[t, 2], 1]
+        spans[t, 0], spans[t, 1] = max(int(min(a, b, c) / rows), 0), min(int(max(a, b, c) / rows + 1), bands)
+        for band in range(spans[t, 0], spans[t, 1]):
+            starts[band + 2] += 1
+    for band in range(bands):
+        starts[band + 2] += starts[band + 1]
+    listed = np.empty((starts[-1], 3), np.uint32)
+    for t in range(len(triangles)):
+        for band in range(spans[t, 0], spans[t, 1]):
+            at = starts[band + 1]
+            listed[at, 0], listed[at, 1], listed[at, 2] = triangles[t, 0], triangles[t, 1], triangles[t, 2]
+            starts[band + 1] += 1
+    return listed, starts
+
+
+@kernel
+def rasterise(
+    points: np.ndarray, triangles: np.ndarray, top: int, samples: np.ndarray, touched: np.ndarray, slopes: np.ndarray
+) -> int:
+    """Draw `facing` triangles into (rows, columns, 8) `samples` that start at the row `top`.
+
+    Marks the `touched` blocks, leaves in `slopes` how each triangle's barycentric coordinates change across the picture,
+    and returns the mask of the samples' low bits.
+    """
+    rows, columns = samples.shape[:2]
+    across, down = load(_PATTERN, 0), load(_PATTERN, 1)
+    numbers = 0
+    while numbers < len(triangles):
+        numbers = 2 * numbers + 1
+    for t in range(len(triangles)):
+        a, b, c = triangles[t, 0], triangles[t, 1], triangles[t, 2]
+        ax, bx, cx = points[a, 0], points[b, 0], points[c, 0]
+        ay, by, cy = points[a, 1], points[b, 1], points[c, 1]
+        left, right = max(int(min(ax, bx, cx)), 0), min(int(max(ax, bx, cx)) + 1, columns)
+        first, last = max(int(min(ay, by, cy)) - top, 0), min(int(max(ay, by, cy)) + 1 - top, rows)
+        if left >= right:
+            continue
+        touched[left // BLOCK] = touched[(right - 1) // BLOCK] = True
+        for block in range(left // BLOCK + 1, (right - 1) // BLOCK):
+            touched[block] = True
+
+        scale = F(1) / ((bx - ax) * (cy - ay) - (cx - ax) * (by - ay))
+        ux, uy, vx, vy = (cy - ay) * scale, (ax - cx) * scale, (ay - by) * scale, (bx - ax) * scale
+        slopes[t, 0], slopes[t, 1], slopes[t, 2], slopes[t, 3] = ux, uy, vx, vy
+        near = points[a, 2] * F(DEPTHS)
+        to_b, to_c = points[b, 2] * F(DEPTHS) - near, points[c, 2] * F(DEPTHS) - near
+        x, y = across + (F(left) + F(0.5) - ax), down + (F(first + top) + F(0.5) - ay)
+        row_u, row_v = x * ux + y * uy, x * vx + y * vy
+        for row in range(first, last):
+            u, v = row_u, row_v
+            for pixel in range(row * columns + left, row * columns + right):
+                outside = min(min(u, v), (u + v) * -1 + 1) < -_SEAM
+                drawn = to_int(u * to_b + v * to_c + near) & ~numbers | t
+                store(samples, pixel, min(load(samples, pixel), where(outside, EMPTY, drawn)))
+                u, v = u + ux, v + vx
+            row_u, row_v = row_u + uy, row_v + vy
+    return numbers
+
+
+@kernel
+def resolve(
+    points: np.ndarray,
+    attributes: np.ndarray,
+    triangles: np.ndarray,
+    slopes: np.ndarray,
+    numbers: int,
+    top: int,
+    block: int,
+    thickness: int,
+    samples: np.ndarray,
+    fragments: np.ndarray,
+    found: int,
+) -> int:
+    """Empty one block of `samples` into the columns of `fragments` from `found` on, and return the new count.
+
+    Samples within `thickness` of each other in depth count as one surface and make one fragment. So only pixels on an
+    outline are shaded more than once. A pixel's fragments come nearest first.
+    """
+    rows, columns = samples.shape[:2]
+    for row in range(rows):
+        for column in range(block * BLOCK, (block + 1) * BLOCK):
+            pixel = load(samples, row * columns + column)
+            left = F(LANES)
+            while count(pixel < EMPTY):
+                nearest = least(pixel)
+                surface = pixel < nearest + thickness
+                pixel = where(surface, EMPTY, pixel)
+                store(samples, row * columns + column, pixel)
+
+                t = np.uint32(nearest & numbers)
+                a, b, c = triangles[t, 0], triangles[t, 1], triangles[t, 2]
+                x, y = F(column) + F(0.5) - points[a, 0], F(row + top) + F(0.5) - points[a, 1]
+                # The pixel's centre may lie outside a sliver, whose attributes must not be carried far.
+                u = min(max(slopes[t, 0] * x + slopes[t, 1] * y, F(-0.5)), F(1.5))
+                v = min(max(slopes[t, 2] * x + slopes[t, 3] * y, F(-0.5)), F(1.5))
+                mixed = load(attributes, a) * (F(1) - u - v) + load(attributes, b) * u + load(attributes, c) * v
+
+                at, covered = np.uint32(found), F(count(surface))
+                fragments[X, at], fragments[Y, at] = column, row
+                fragments[SHARE, at], fragments[ALPHA, at] = covered / F(LANES), covered / left
+                for lane in range(LANES):
+                    fragments[ATTRIBUTES + lane, at] = mixed[lane]
+                left -= covered
+                found += 1
+    return found

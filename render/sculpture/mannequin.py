@@ -1,0 +1,179 @@
+"""From the anatomy's distance fields to a light, skinned mesh."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import fast_simplification
+import numpy as np
+from scipy.spatial.transform import Rotation
+from skimage.measure import marching_cubes
+
+from render.mesh import Mesh
+from render.sculpture import anatomy
+from render.sculpture.clay import join
+
+TRIANGLES = 14_000
+
+# The figure is bound with its limbs in the middle of their range, so that no pose bends the skin far.
+_SPREAD = {"Arm": -38.0, "UpLeg": 9.0}  # degrees about z, on the left
+_CARRIED = {"Arm": ("Arm", "ForeArm", "Hand"), "UpLeg": ("UpLeg", "Leg", "Foot", "ToeBase")}
+_STEP = 0.004  # metres between the samples of the field
+_Field = Callable[[np.ndarray], np.ndarray]
+
+
+def sculpt(names: Sequence[str], rest: np.ndarray) -> Mesh:
+    """The mannequin for joints with Mixamo's `names`, at `rest` (joints, 3) in a T-pose on the floor."""
+    figure = _Figure(dict(zip(names, rest, strict=True)))
+    places, triangles = _surface(figure.field, rest[names.index("Head")] + [0, 0.05, 0.05])
+    normals = _slope(figure.field, places, 0.004)
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    shares = figure.weights(places)
+    weights = np.stack([shares[name] for name in names], axis=1)
+    bones = np.argsort(-weights, axis=1)[:, :4]
+    weights = np.take_along_axis(weights, bones, axis=1)
+    weights[weights < 0.004] = 0
+    return Mesh(
+        places=places.astype(np.float32),
+        normals=normals.astype(np.float32),
+        colours=_openness(figure.field, places, normals)[:, None].repeat(3, axis=1).astype(np.float32),
+        trim=np.maximum(anatomy.visor(places - figure.joints["Head"]), -0.05).astype(np.float32),
+        bones=bones.astype(np.uint16),
+        weights=(weights / weights.sum(1, keepdims=True)).astype(np.float32),
+        triangles=triangles.astype(np.uint32),
+        unbind=np.linalg.inv([figure.bound(name) for name in names]).astype(np.float32),
+    )
+
+
+class _Figure:
+    def __init__(self, joints: dict[str, np.ndarray]) -> None:
+        self.joints = joints
+
+    def bound(self, name: str) -> np.ndarray:
+        """A bone's matrix in the bound pose."""
+        matrix = np.eye(4)
+        matrix[:3, 3] = self.joints[name]
+        for side, sign in (("Left", 1), ("Right", -1)):
+            for limb, parts in _CARRIED.items():
+                if name in [side + part for part in parts]:
+                    pivot = self.joints[side + limb]
+                    matrix[:3, :3] = Rotation.from_euler("z", sign * _SPREAD[limb], degrees=True).as_matrix()
+                    matrix[:3, 3] = pivot + matrix[:3, :3] @ (self.joints[name] - pivot)
+        return matrix
+
+    def _folded(self, p: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Points of the bound pose as the left trunk, arm and leg of the T-pose see them."""
+        # Rounding the fold leaves no crease down the middle.
+        left = np.column_stack([np.hypot(p[:, 0], 0.005), p[:, 1:]])
+        arm, leg = ((left - self.joints[n]) @ self.bound(n)[:3, :3] + self.joints[n] for n in ("LeftArm", "LeftUpLeg"))
+        return left, arm, leg
+
+    def _parts(self, p: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        left, arm, leg = self._folded(p)
+        return (
+            anatomy.trunk(left),
+            anatomy.head(left - self.joints["Head"]),
+            join(0.006, anatomy.arm(arm), anatomy.hand(arm - self.joints["LeftHand"])),
+            join(0.012, anatomy.leg(leg), anatomy.foot(leg - self.joints["LeftFoot"])),
+        )
+
+    def field(self, p: np.ndarray) -> np.ndarray:
+        trunk, head, arm, leg = self._parts(p)
+        return join(0.016, join(0.009, trunk, head), arm, leg)
+
+    def weights(self, p: np.ndarray) -> dict[str, np.ndarray]:
+        """How much each bone moves each point of the surface."""
+        (x, y, z), arm, leg = (points.T for points in self._folded(p))
+        to_trunk, to_head, to_arm, to_leg = self._parts(p)
+        at = {name.removeprefix("Left"): place for name, place in self.joints.items()}
+
+        on_arm = _past(arm[0], at["Arm"][0] + 0.005, 0.065) * _past(to_trunk - to_arm, -0.005, 0.045)
+        groin = at["UpLeg"][1] + 0.45 * (x - at["UpLeg"][0]) + 0.1 * z
+        on_leg = _past(groin - y, 0, 0.085 + 0.04 * _past(-z, 0.03, 0.06)) * _past(to_trunk - to_leg, -0.05, 0.06)
+        on_leg *= 1 - on_arm
+        on_trunk = 1 - on_arm - on_leg
+        on_collar = on_trunk * _past(x, 0.105, 0.075) * _past(y, 1.35, 0.1) * _past(-y, -1.54, 0.04)
+        on_head = np.maximum(_past(y - 0.1 * z, 1.585, 0.045), _past(to_trunk - to_head, 0.004, 0.016))
+
+        spine = _chain(
+            on_trunk - on_collar,
+            Hips=1,
+            Spine=_past(y, at["Spine"][1] - 0.02, 0.09),
+            Spine1=_past(y, at["Spine1"][1] - 0.02, 0.08),
+            Spine2=_past(y, at["Spine2"][1], 0.08),
+            Neck=_past(y + 0.35 * z, at["Neck"][1] - 0.01, 0.045),
+            Head=on_head,
+        )
+        limbs = {
+            "Shoulder": on_collar,
+            **_chain(
+                on_arm,
+                Arm=1,
+                ForeArm=_past(arm[0], at["ForeArm"][0], 0.045),
+                Hand=_past(arm[0], at["Hand"][0] - 0.012, 0.035),
+            ),
+            **_chain(
+                on_leg,
+                UpLeg=1,
+                Leg=_past(-leg[1], -at["Leg"][1], 0.06),
+                Foot=_past(-leg[1], -at["Foot"][1] - 0.005, 0.035),
+                ToeBase=_past(leg[2], at["ToeBase"][2], 0.025) * (leg[1] < at["Foot"][1]),
+            ),
+        }
+        left = _past(p[:, 0], 0, 0.025)
+        return spine | {
+            side + name: share * weight
+            for side, share in (("Left", left), ("Right", 1 - left))
+            for name, weight in limbs.items()
+        }
+
+
+def _past(value: np.ndarray, middle: float, reach: float | np.ndarray) -> np.ndarray:
+    """Rises smoothly from 0 to 1 within `reach` either side of `middle`."""
+    t = np.clip((value - middle) / (2 * reach) + 0.5, 0, 1)
+    return t * t * (3 - 2 * t)
+
+
+def _chain(whole: np.ndarray, **claims: np.ndarray | float) -> dict[str, np.ndarray]:
+    """Share `whole` among bones, from the last to the first. Each takes its claim of what is left."""
+    shares = {}
+    for name, claim in reversed(claims.items()):
+        shares[name] = whole * claim
+        whole = whole - shares[name]
+    return shares
+
+
+def _slope(field: _Field, p: np.ndarray, step: float) -> np.ndarray:
+    return np.stack([field(p + axis) - field(p - axis) for axis in np.eye(3) * step], axis=1) / (2 * step)
+
+
+def _surface(field: _Field, face: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    corner, coarse = np.array([0, -0.04, -0.18]), 4
+    cells = np.indices((50, 116, 22)).reshape(3, -1).T
+    half = field(corner + (cells + 0.5) * coarse * _STEP).reshape(50, 116, 22)
+    for axis in range(3):
+        half = half.repeat(coarse, axis)
+    near = np.abs(half) < 0.02
+    half[near] = field(corner + (np.argwhere(near) + 0.5) * _STEP)
+    places, triangles, *_ = marching_cubes(np.concatenate([half[::-1], half]), 0, allow_degenerate=False)
+    places = corner + (places + 0.5 - [len(half), 0, 0]) * _STEP
+
+    # The eye goes to the face. Swelling it for the time of the simplification earns it more triangles.
+    true, swollen = [0, 0.13, 0.6, 10], [0, 0.2, 0.67, 10.07]
+    places, triangles = fast_simplification.simplify(
+        _swell(places, face, true, swollen), triangles, target_count=TRIANGLES, agg=3
+    )
+    return _swell(places, face, swollen, true), triangles
+
+
+def _swell(p: np.ndarray, centre: np.ndarray, before: Sequence[float], after: Sequence[float]) -> np.ndarray:
+    distance = np.linalg.norm(p - centre, axis=1, keepdims=True)
+    return centre + (p - centre) * np.interp(distance, before, after) / distance
+
+
+def _openness(field: _Field, places: np.ndarray, normals: np.ndarray) -> np.ndarray:
+    """Ambient occlusion: the share of points above each vertex, close by, that are in the open."""
+    directions = np.random.default_rng(0).normal(size=(48, 3))
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    clear = [_past(field(places + 0.02 * (1.15 * normals + direction)), 0, 0.004) for direction in directions]
+    return np.mean(clear, axis=0) ** 1.5

@@ -1,0 +1,29 @@
+"""Work on several threads whose results come out in order."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+WORKERS = min(os.cpu_count() or 1, 4)
+"""Four threads draw faster than any encoder can follow."""
+
+
+def in_order(work: Callable[..., T], jobs: Iterable[tuple[Any, ...]]) -> Generator[T, None, None]:
+    """Yield `work(*job)` for each job, working only a few jobs ahead of the reader. Closing it stops the threads."""
+    pool = ThreadPoolExecutor(WORKERS, thread_name_prefix="draw")
+    ahead: deque[Future[T]] = deque()
+    try:
+        for job in jobs:
+            ahead.append(pool.submit(work, *job))
+            if len(ahead) > 2 * WORKERS:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

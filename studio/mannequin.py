@@ -1,0 +1,17 @@
+"""Sculpt the mannequin for our body, and store it with the renderer: `python -m studio.mannequin`."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from models.body.skeleton import BODY, STANDING_HEIGHT
+from render.mesh import MANNEQUIN, Mesh
+from render.sculpture.mannequin import sculpt
+
+
+def build() -> Mesh:
+    return sculpt(BODY.names, BODY.rest + np.array([0, STANDING_HEIGHT, 0]))
+
+
+if __name__ == "__main__":
+    build().save(MANNEQUIN)

@@ -1,0 +1,71 @@
+"""The settings of a video's picture. Importing them loads no numerical library."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+CAMERAS = {
+    "follow": "Follows from the front, with everybody in view from head to toe",
+    "fixed": "Stands still and takes in the whole stage",
+    "orbit": "Circles the dancers once in 40 seconds",
+    "close": "The lead dancer from the hips up",
+    "side": "Follows from the side",
+    "low": "Looks up from near the floor, through a wide lens",
+    "high": "Looks down from above",
+}
+
+MOST_DANCERS = 16
+SHORTEST_SIDE, LONGEST_SIDE, MOST_PIXELS = 16, 8192, 8192 * 4320
+FASTEST_RATE = 240
+
+
+class Picture(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    size: tuple[int, int] = Field(
+        default=(1280, 720),
+        description="Width and height in pixels, such as 1080x1920. An odd side grows by one pixel.",
+    )
+    fps: float = Field(
+        default=30, ge=1, le=FASTEST_RATE, description="Frames a second, such as 24, 25, 29.97, 30 or 60."
+    )
+    camera: str = Field(default="follow", description=f"One of {', '.join(CAMERAS)}.")
+
+    @field_validator("size", mode="before")
+    @classmethod
+    def _split(cls, size: Any) -> Any:
+        if not isinstance(size, str):
+            return size
+        if not (sides := re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", size)):
+            raise ValueError("give a width and a height in pixels, such as 1280x720")
+        return sides.groups()
+
+    @field_validator("size")
+    @classmethod
+    def _even(cls, size: tuple[int, int]) -> tuple[int, int]:
+        width, height = size
+        if min(size) < SHORTEST_SIDE or max(size) > LONGEST_SIDE or width * height > MOST_PIXELS:
+            raise ValueError(
+                f"each side must be {SHORTEST_SIDE} to {LONGEST_SIDE} pixels, and the whole at most 8192x4320"
+            )
+        # The H.264 that every player opens stores one colour for each square of four pixels.
+        return width + width % 2, height + height % 2
+
+    @field_validator("camera")
+    @classmethod
+    def _known(cls, camera: str) -> str:
+        if camera not in CAMERAS:
+            raise ValueError(f"choose one of {', '.join(CAMERAS)}")
+        return camera
+
+    @property
+    def rate(self) -> Fraction:
+        """The exact frame rate. 29.97 is short for 30000/1001, and so are 23.976 and 59.94 for their fellows."""
+        broadcast = Fraction(round(self.fps) * 1000, 1001)
+        if self.fps > 20 and abs(self.fps - broadcast) < 0.005:
+            return broadcast
+        return Fraction(self.fps).limit_denominator(1001)
