@@ -1,7 +1,7 @@
 """From vertices to points on the screen, and from fragments to colours.
 
 A vertex carries eight attributes: its normal in the camera's frame, its colour, its share of the key light, and its
-distance in pixels inside the trim.
+distance in pixels outside the nearest hem.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import numpy as np
 
 from render.camera import View
 from render.lanes import LANES, kernel
-from render.look import BOUNCE, FILL, FILL_FROM, KEY, KEY_FROM, RIMS, RIMS_FROM, SKY, TO_YCBCR, TRIM
+from render.look import BOUNCE, FILL, FILL_FROM, KEY, KEY_FROM, PORCELAIN, RIMS, RIMS_FROM, SKY, TO_YCBCR
 from render.raster import ATTRIBUTES, DEPTHS, F, X, Y
 
 _NEAR = F(0.1)  # metres: a triangle with a corner nearer than this is left out
@@ -19,13 +19,13 @@ _TO_YCBCR = TO_YCBCR.astype(F)
 
 @kernel
 def project(
-    posed: np.ndarray, colours: np.ndarray, trim: np.ndarray, lit: np.ndarray, view: View, size: tuple[int, int]
+    posed: np.ndarray, colours: np.ndarray, bare: np.ndarray, lit: np.ndarray, view: View, size: tuple[int, int]
 ) -> tuple[np.ndarray, np.ndarray, int]:
     """The rasteriser's points and attributes, and how far in its depth one surface may run within a pixel."""
-    points, attributes = np.empty((len(trim), 3), np.float32), np.empty((len(trim), LANES), np.float32)
+    points, attributes = np.empty((len(bare), 3), np.float32), np.empty((len(bare), LANES), np.float32)
     axes, focal = view.axes, F(view.focal)
     nearest, farthest = F(0), F(1) / _NEAR
-    for v in range(len(trim)):
+    for v in range(len(bare)):
         x, y, z = posed[0, v] - view.eye[0], posed[1, v] - view.eye[1], posed[2, v] - view.eye[2]
         closeness = F(1) / max(-(axes[2, 0] * x + axes[2, 1] * y + axes[2, 2] * z), _NEAR / F(2))
         nearest, farthest = max(nearest, closeness), min(farthest, closeness)
@@ -35,10 +35,10 @@ def project(
         for i in range(3):
             attributes[v, i] = axes[i, 0] * posed[3, v] + axes[i, 1] * posed[4, v] + axes[i, 2] * posed[5, v]
             attributes[v, 3 + i] = colours[v, i]
-        attributes[v, 6], attributes[v, 7] = lit[v], trim[v] * focal * closeness
+        attributes[v, 6], attributes[v, 7] = lit[v], bare[v] * focal * closeness
     nearest = min(nearest * F(1.01), F(1) / _NEAR)
     scale = F(1) / max(nearest - farthest, F(1e-6))
-    for v in range(len(trim)):
+    for v in range(len(bare)):
         points[v, 2] = (nearest - points[v, 2]) * scale
     return points, attributes, int(min(max(3 * farthest / focal * scale, 1e-6), 0.5) * DEPTHS)
 
@@ -77,7 +77,7 @@ def shade(fragments: np.ndarray, found: int, top: int, view: View, size: tuple[i
         vz = F(1) / np.sqrt(vx * vx + vy * vy + F(1))
         vx, vy = vx * vz, vy * vz
         lit = min(max(fragments[a + 6, i], F(0)), F(1))
-        trim = min(max(fragments[a + 7, i] * F(0.8) + F(0.5), F(0)), F(1))
+        bare = min(max(fragments[a + 7, i] * F(0.8) + F(0.5), F(0)), F(1))
 
         towards_key, towards_eye = _dot(nx, ny, nz, key_from), _dot(nx, ny, nz, (vx, vy, vz))
         wrapped = max(towards_key + F(0.2), F(0)) * F(1 / 1.2)
@@ -90,12 +90,12 @@ def shade(fragments: np.ndarray, found: int, top: int, view: View, size: tuple[i
         # A highlight with a long tail, as on satin lacquer: the shape of the GGX distribution.
         off_mirror = F(1) - (F(2) * towards_key * towards_eye - _dot(vx, vy, vz, key_from))
         tail = F(1) + max(off_mirror, F(0)) * F(14)
-        gloss = F(0.42) * lit * min(wrapped * F(3), F(1)) / (tail * tail)
+        gloss = (F(0.14) + F(0.5) * bare) * lit * min(wrapped * F(3), F(1)) / (tail * tail)
 
         luma = blue = red = F(0)
         for c in range(3):
             colour = fragments[a + 3 + c, i]
-            colour += trim * (TRIM[c] - colour)
+            colour += bare * (PORCELAIN[c] - colour)
             diffuse = KEY[c] * key + FILL[c] * fill + BOUNCE[c] + (SKY[c] - BOUNCE[c]) * sky
             edges = (RIMS[0, c] * rim + RIMS[1, c] * kick) * (F(0.3) + F(0.7) * colour)
             value = _display(colour * diffuse + edges + KEY[c] * gloss)

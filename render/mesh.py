@@ -19,8 +19,9 @@ class Mesh:
 
     places: np.ndarray  # (vertices, 3) in metres
     normals: np.ndarray  # (vertices, 3)
-    colours: np.ndarray  # (vertices, 3) in linear light, darker where the surface shades itself
-    trim: np.ndarray  # (vertices,) metres inside the edge of a dark trim, negative outside it
+    colours: np.ndarray  # (vertices, 3) in linear light
+    openness: np.ndarray  # (vertices,) below 1 in creases, where the surface shades itself
+    bare: np.ndarray  # (vertices,) metres outside the nearest hem. Above 0, `look.PORCELAIN` replaces the colour
     bones: np.ndarray  # (vertices, 4) uint16, the heaviest first
     weights: np.ndarray  # (vertices, 4) summing to 1
     triangles: np.ndarray  # (triangles, 3) uint32, anticlockwise seen from outside

@@ -37,7 +37,9 @@ class Painter:
         mesh, (width, height) = self.mesh, self.size
         posed = skinning.skin(mesh, pose)
         cast = shadows.cast(posed, mesh.triangles, self._areas)
-        points, attributes, thickness = lighting.project(posed, mesh.colours, mesh.trim, cast.lit, view, self.size)
+        points, attributes, thickness = lighting.project(
+            posed, mesh.colours, mesh.bare, cast.lit * mesh.openness, view, self.size
+        )
         listed, starts = raster.into_bands(points, raster.facing(points, mesh.triangles), _BAND, -(-height // _BAND))
         frame = np.empty(width * height * 3 // 2, np.uint8)
         samples = np.full((_BAND, -(-width // BLOCK) * BLOCK, LANES), EMPTY)

@@ -37,7 +37,9 @@ def cast(posed: np.ndarray, triangles: np.ndarray, areas: np.ndarray) -> Shadows
     casters = raster.facing(points, triangles)
     samples = np.full((rows, columns, LANES), EMPTY)
     raster.rasterise(points, casters, 0, samples, np.empty(columns, bool), np.empty((len(casters), 4), F))
-    return Shadows(_on_floor(posed, areas, samples, x, z), x, z, _on_vertices(posed, points, samples))
+    return Shadows(
+        _on_floor(posed, areas, samples, x, z), x, z, _soften(_on_vertices(posed, points, samples), triangles)
+    )
 
 
 @kernel
@@ -81,6 +83,21 @@ def _on_vertices(posed: np.ndarray, points: np.ndarray, samples: np.ndarray) -> 
             above = min(min(load(samples, cell + step), depth) * -1 + depth, ramp)
             hidden += share * F(total(above))
         lit[v] = F(1) - hidden / F(ramp * LANES)
+    return lit
+
+
+@kernel
+def _soften(lit: np.ndarray, triangles: np.ndarray) -> np.ndarray:
+    """Average each vertex with its neighbours, or a shadow's edge would show the triangles."""
+    sums = np.zeros((len(lit), 2), np.float32)
+    for t in range(len(triangles)):
+        corners = triangles[t, 0], triangles[t, 1], triangles[t, 2]
+        light = lit[corners[0]] + lit[corners[1]] + lit[corners[2]]
+        for v in corners:
+            sums[v, 0] += light
+            sums[v, 1] += F(3)
+    for v in range(len(lit)):
+        lit[v] = sums[v, 0] / max(sums[v, 1], F(1))
     return lit
 
 

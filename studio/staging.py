@@ -32,7 +32,7 @@ _RIGS = {
     "high": Rig(bearing=14, pitch=38, lens=30),
 }
 _ROW = 7  # dancers
-_GAP = 1.55  # metres between neighbours in a row
+_APART = 1.8  # metres between neighbours
 
 # The body's farthest points, as offsets from the joints that they ride on.
 _TIPS = {
@@ -114,8 +114,8 @@ def formation(dancers: int) -> np.ndarray:
         # A row stands in the gaps of the one before it.
         aside = 0.5 * ((count - counts[0] + row) % 2)
         across = sorted(np.arange(count) - (count - 1) / 2 + aside, key=abs)
-        spots += [(x * _GAP, 0, -0.75 * abs(x) - 2.0 * row) for x in across]
-    places = np.array(spots)
+        spots += [(0.72 * x + 0.14 * np.sign(x) * (x % 1 > 0), 0, -0.7 * abs(x) - 1.3 * row) for x in across]
+    places = np.array(spots) * _APART
     return places - (places.min(axis=0) + places.max(axis=0)) / 2
 
 

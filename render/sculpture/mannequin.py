@@ -13,10 +13,13 @@ from render.mesh import Mesh
 from render.sculpture import anatomy
 from render.sculpture.clay import join
 
-TRIANGLES = 14_000
+TRIANGLES = 13_000
+"""Before the hems are cut, which brings it to about 14,000."""
 
+# Factors on the dancer's colour: the unitard deepens and cools from the chest to the ankles.
+_ANKLES, _VISOR = np.array([0.62, 0.2, 1.25]), np.array([0.015, 0.03, 0.12])
 # The figure is bound with its limbs in the middle of their range, so that no pose bends the skin far.
-_SPREAD = {"Arm": -38.0, "UpLeg": 9.0}  # degrees about z, on the left
+_SPREAD = {"Arm": -45.0, "UpLeg": 7.0}  # degrees about z, on the left
 _CARRIED = {"Arm": ("Arm", "ForeArm", "Hand"), "UpLeg": ("UpLeg", "Leg", "Foot", "ToeBase")}
 _STEP = 0.004  # metres between the samples of the field
 _Field = Callable[[np.ndarray], np.ndarray]
@@ -26,7 +29,9 @@ def sculpt(names: Sequence[str], rest: np.ndarray) -> Mesh:
     """The mannequin for joints with Mixamo's `names`, at `rest` (joints, 3) in a T-pose on the floor."""
     figure = _Figure(dict(zip(names, rest, strict=True)))
     places, triangles = _surface(figure.field, rest[names.index("Head")] + [0, 0.05, 0.05])
-    normals = _slope(figure.field, places, 0.004)
+    places, triangles = _cut(lambda p: figure.garments(p).max(axis=0), places, triangles)
+    garments = figure.garments(places)
+    normals = _slope(figure.field, places, 0.005)
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     shares = figure.weights(places)
     weights = np.stack([shares[name] for name in names], axis=1)
@@ -36,8 +41,11 @@ def sculpt(names: Sequence[str], rest: np.ndarray) -> Mesh:
     return Mesh(
         places=places.astype(np.float32),
         normals=normals.astype(np.float32),
-        colours=_openness(figure.field, places, normals)[:, None].repeat(3, axis=1).astype(np.float32),
-        trim=np.maximum(anatomy.visor(places - figure.joints["Head"]), -0.05).astype(np.float32),
+        colours=np.where(
+            garments.argmax(axis=0)[:, None], _VISOR, _ANKLES ** _past(-places[:, 1:2], -0.75, 0.7)
+        ).astype(np.float32),
+        openness=_openness(figure.field, places, normals).astype(np.float32),
+        bare=np.clip(-garments.max(axis=0), -0.05, 0.05).astype(np.float32),
         bones=bones.astype(np.uint16),
         weights=(weights / weights.sum(1, keepdims=True)).astype(np.float32),
         triangles=triangles.astype(np.uint32),
@@ -79,7 +87,12 @@ class _Figure:
 
     def field(self, p: np.ndarray) -> np.ndarray:
         trunk, head, arm, leg = self._parts(p)
-        return join(0.016, join(0.009, trunk, head), arm, leg)
+        return join(0.022, join(0.009, trunk, head), arm, leg)
+
+    def garments(self, p: np.ndarray) -> np.ndarray:
+        """(2, points) how far inside the unitard and the visor each point is."""
+        left, _, leg = self._folded(p)
+        return np.array([anatomy.unitard(left, leg), anatomy.visor(left - self.joints["Head"])])
 
     def weights(self, p: np.ndarray) -> dict[str, np.ndarray]:
         """How much each bone moves each point of the surface."""
@@ -87,7 +100,7 @@ class _Figure:
         to_trunk, to_head, to_arm, to_leg = self._parts(p)
         at = {name.removeprefix("Left"): place for name, place in self.joints.items()}
 
-        on_arm = _past(arm[0], at["Arm"][0] + 0.005, 0.065) * _past(to_trunk - to_arm, -0.005, 0.045)
+        on_arm = _past(arm[0], at["Arm"][0] + 0.005, 0.075) * _past(to_trunk - to_arm, -0.005, 0.05)
         groin = at["UpLeg"][1] + 0.45 * (x - at["UpLeg"][0]) + 0.1 * z
         on_leg = _past(groin - y, 0, 0.085 + 0.04 * _past(-z, 0.03, 0.06)) * _past(to_trunk - to_leg, -0.05, 0.06)
         on_leg *= 1 - on_arm
@@ -159,11 +172,29 @@ def _surface(field: _Field, face: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     places = corner + (places + 0.5 - [len(half), 0, 0]) * _STEP
 
     # The eye goes to the face. Swelling it for the time of the simplification earns it more triangles.
-    true, swollen = [0, 0.13, 0.6, 10], [0, 0.2, 0.67, 10.07]
+    true, swollen = [0, 0.15, 0.6, 10], [0, 0.3, 0.75, 10.15]
     places, triangles = fast_simplification.simplify(
         _swell(places, face, true, swollen), triangles, target_count=TRIANGLES, agg=3
     )
     return _swell(places, face, swollen, true), triangles
+
+
+def _cut(field: _Field, places: np.ndarray, triangles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Split the triangles along the line where `field` is zero, so that a hem runs clean."""
+    inside = field(places) > 0
+    corners = inside[triangles]
+    crossed = corners.any(axis=1) & ~corners.all(axis=1)
+    lone = (corners[crossed] != (corners[crossed].sum(axis=1, keepdims=True) == 2)).argmax(axis=1)
+    a, b, c = np.take_along_axis(triangles[crossed], (lone[:, None] + [0, 1, 2]) % 3, axis=1).T
+    edges, which = np.unique(np.sort(np.hstack([[a, b], [a, c]]).T), axis=0, return_inverse=True)
+    start, end = places[edges.T]
+    for _ in range(10):
+        middle = (start + end) / 2
+        short = ((field(middle) > 0) == inside[edges[:, 0]])[:, None]
+        start, end = np.where(short, middle, start), np.where(short, end, middle)
+    ab, ac = which.reshape(2, -1) + len(places)
+    pieces = np.hstack([[a, ab, ac], [ab, b, c], [ab, c, ac]]).T
+    return np.vstack([places, (start + end) / 2]), np.vstack([triangles[~crossed], pieces])
 
 
 def _swell(p: np.ndarray, centre: np.ndarray, before: Sequence[float], after: Sequence[float]) -> np.ndarray:
