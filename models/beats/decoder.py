@@ -15,9 +15,15 @@ from models.beats.spectra import FRAME_RATE
 SLOWEST, FASTEST = 55, 215
 """Beats per minute."""
 FLOOR = 0.02
-ODDS = 5.0
-STIFFNESS = 60.0
-"""The price, in log probability, of changing the interval between beats by a factor of e."""
+"""The least probability of a beat anywhere: some fall on rests."""
+ODDS = 2.2
+"""A beat is worth placing where the odds of one, times this, exceed 1. Higher values favour double time."""
+EASY_TEMPO, STRAIN = 110, 1.0
+"""The tempo that people tap most readily, and the price per second of being an octave from it."""
+STRICT, SUPPLE = 90.0, 12.0
+"""The price, in log probability, of changing the interval between beats by a factor of e: in time, and in rubato."""
+RUBATO_GAIN = 1.15
+"""How much better the supple path must meet the activation before we believe it."""
 IRREGULAR_BAR = 9.0
 """The price of a bar that is cut short."""
 METRES = {4: 0.0, 3: 2.0}
@@ -29,16 +35,18 @@ def track_beats(activation: np.ndarray, *, near: float | None = None) -> np.ndar
 
     `near` is a tempo, in beats per minute, to stay close to.
     """
-    reward = _evidence(activation)
     if near:
         slowest, fastest = near / 1.05, near * 1.05
     else:
         # A first pass finds the main tempo. The second may roam, but not as far as half or double of it.
-        frames = _best_path(reward, SLOWEST, FASTEST)
+        frames = _best_path(activation, SLOWEST, FASTEST, STRICT / 2)
         weights = at_beats(activation, frames[1:] / FRAME_RATE) * np.diff(frames) + 1e-6
         main = 60 * FRAME_RATE / np.percentile(np.diff(frames), 50, weights=weights, method="inverted_cdf")
         slowest, fastest = max(main / 1.6, SLOWEST), min(main * 1.6, FASTEST)
-    return _refine(_best_path(reward, slowest, fastest), activation) / FRAME_RATE
+    strict, supple = (_best_path(activation, slowest, fastest, stiffness) for stiffness in (STRICT, SUPPLE))
+    if _fit(supple, activation) > RUBATO_GAIN * _fit(strict, activation):
+        return _refine(supple, activation, stiffness=0.01) / FRAME_RATE
+    return _refine(strict, activation, stiffness=0.4) / FRAME_RATE
 
 
 def steady_beats(activation: np.ndarray, bpm: float) -> np.ndarray:
@@ -49,29 +57,42 @@ def steady_beats(activation: np.ndarray, bpm: float) -> np.ndarray:
     return grids[np.interp(grids, frames, activation, right=0).sum(axis=1).argmax()] / FRAME_RATE
 
 
-def _evidence(activation: np.ndarray) -> np.ndarray:
-    """The log odds of a beat at each frame. Where nothing is heard they are even, so that the tempo carries on."""
-    likely = FLOOR + 0.95 * activation
-    heard = np.minimum(ndimage.maximum_filter1d(activation, 3 * FRAME_RATE // 2) / 0.3, 1) ** 2
-    return np.log(likely / (1 - likely) * ODDS) * heard
+def _fit(frames: np.ndarray, activation: np.ndarray) -> float:
+    """A soft F-measure: activation met, over the beats placed plus the beats that there seem to be."""
+    inside = frames[(frames >= 0) & (frames < len(activation))]
+    return float(at_beats(activation, inside / FRAME_RATE).sum() / (len(inside) + activation.sum() / 3 + 1))
 
 
-def _best_path(reward: np.ndarray, slowest: float, fastest: float) -> np.ndarray:
+def _heard(activation: np.ndarray) -> np.ndarray:
+    """From 0 to 1 at each frame: whether there is anything nearby to go by. Where not, the tempo just carries on."""
+    return np.minimum(ndimage.maximum_filter1d(activation, 3 * FRAME_RATE // 2) / 0.3, 1) ** 2
+
+
+def _log_odds(activation: np.ndarray) -> np.ndarray:
+    # Judged against the strongest beats around, so that doubt about every beat is no reason to place fewer.
+    strongest = np.maximum(ndimage.maximum_filter1d(activation, 4 * FRAME_RATE), 0.3)
+    likely = FLOOR + 0.85 * activation / strongest
+    return np.log(likely / (1 - likely) * ODDS)
+
+
+def _best_path(activation: np.ndarray, slowest: float, fastest: float, stiffness: float) -> np.ndarray:
     shortest, longest = int(60 * FRAME_RATE / fastest), int(60 * FRAME_RATE / slowest) + 1
     intervals = np.arange(shortest, longest + 1)
     # A steady tempo between two whole intervals must alternate between them, so a step of one frame is cheap.
     change = np.abs(intervals[:, None] - intervals)
-    price = (STIFFNESS * np.maximum(change - 0.75, 0) * 2 / (intervals[:, None] + intervals)).astype(np.float32)
+    price = (stiffness * np.maximum(change - 0.75, 0) * 2 / (intervals[:, None] + intervals)).astype(np.float32)
+    strain = STRAIN * np.log2(60 * FRAME_RATE / intervals / EASY_TEMPO) ** 2 * intervals / FRAME_RATE
 
     # Frames before the start and after the end are neutral, so the path may enter and leave at any phase.
-    reward = np.pad(reward, longest)
+    reward, heard = np.pad(_log_odds(activation), longest), np.pad(_heard(activation), longest)
     score = np.zeros((len(reward), len(intervals)), np.float32)  # of a beat here, reached by this interval
     came_by = np.zeros(score.shape, np.uint8)
     for start in range(longest, len(reward), shortest):
         now = np.arange(start, min(start + shortest, len(reward)))
         options = score[now[:, None] - intervals] - price
         came_by[now] = best = options.argmax(axis=2)
-        score[now] = np.take_along_axis(options, best[..., None], axis=2)[..., 0] + reward[now, None]
+        score[now] = np.take_along_axis(options, best[..., None], axis=2)[..., 0]
+        score[now] += (reward[now, None] - strain) * heard[now, None]
 
     offset, interval = np.unravel_index(score[-longest:].argmax(), (longest, len(intervals)))
     frame = len(reward) - longest + offset
@@ -82,25 +103,25 @@ def _best_path(reward: np.ndarray, slowest: float, fastest: float) -> np.ndarray
     return np.array(path[::-1]) - longest
 
 
-def _refine(frames: np.ndarray, activation: np.ndarray) -> np.ndarray:
+def _refine(frames: np.ndarray, activation: np.ndarray, *, stiffness: float) -> np.ndarray:
     """Move each beat to its peak, between frames, then even out the beats as far as they are in doubt."""
     around = frames[:, None] + np.arange(-3, 4)
     inside = (around >= 0) & (around < len(activation))
     weights = (activation[np.clip(around, 0, len(activation) - 1)] * inside) ** 2 + 1e-6
     peaks = (around * weights).sum(axis=1) / weights.sum(axis=1)
-    trust = weights.max(axis=1) * (frames >= -1) * (frames < len(activation)) + 1e-5
-    return _smooth(peaks, trust)
+    trust = np.maximum(weights.max(axis=1) - 0.01, 0) + 1e-5
+    return _smooth(np.where(trust > 1e-3, peaks, frames), trust / stiffness)
 
 
 def _smooth(times: np.ndarray, trust: np.ndarray) -> np.ndarray:
     """The times that best balance staying near the trusted ones against changing tempo (a Whittaker smoother)."""
     if len(times) < 3:
         return times
-    stiffness, ones = 0.4, np.ones(len(times) - 2)
+    ones = np.ones(len(times) - 2)
     bands = np.zeros((3, len(times)))
-    bands[0] = trust + stiffness * np.convolve(ones, [1, 4, 1])
-    bands[1, :-1] = stiffness * np.convolve(ones, [-2, -2])
-    bands[2, :-2] = stiffness
+    bands[0] = trust + np.convolve(ones, [1, 4, 1])
+    bands[1, :-1] = np.convolve(ones, [-2, -2])
+    bands[2, :-2] = 1
     return linalg.solveh_banded(bands, trust * times, lower=True)
 
 

@@ -7,18 +7,17 @@ of a convolutional front end.
 from __future__ import annotations
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file
 from torch import nn
 from torch.nn import functional
 
+from models import weights
 from models.beats.features import CONTEXT, FEATURES, features, loud_power
 from models.beats.spectra import Spectra
 
-WEIGHTS = Path(__file__).parents[1] / "weights" / "beats.safetensors"
+WEIGHTS = weights.FOLDER / "beats.safetensors"
 WIDTH = 48
 TAPS = 5
 DILATIONS = (1, 2, 4, 8, 16, 32, 3, 6, 12, 24, 48, 1)
@@ -56,10 +55,11 @@ class BeatNetwork(nn.Module):
 
 
 @cache
-def load(weights: Path = WEIGHTS) -> BeatNetwork:
-    network = BeatNetwork()
-    network.load_state_dict(load_file(weights))
-    return network.eval()
+def load() -> BeatNetwork:
+    with torch.random.fork_rng(
+        devices=[]
+    ):  # making the layers draws random numbers, which must not move a caller's seed
+        return weights.load(BeatNetwork(), WEIGHTS)
 
 
 def activations(spectra: Spectra, network: BeatNetwork) -> np.ndarray:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import cyclopts
 import torch
-from safetensors.torch import save_file
 from torch.nn import functional
 
+from models import weights
 from models.beats.corpus import corpus
 from models.beats.features import FEATURES
 from models.beats.network import BeatNetwork
@@ -54,7 +54,7 @@ def train(*, clips: int = 5000, steps: int = 8000, folder: Path = Path("runs/bea
         if step % REPORT_EVERY == 0 or step == steps:
             with torch.no_grad():
                 print(f"step {step}: held-out loss {_loss(network, held_out.float()):.4f}", flush=True)
-            save_file({name: p.half() for name, p in network.state_dict().items()}, folder / "beats.safetensors")
+            weights.save(network, folder / "beats.safetensors")
 
 
 def _loss(network: BeatNetwork, examples: torch.Tensor) -> torch.Tensor:

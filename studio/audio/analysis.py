@@ -49,6 +49,31 @@ class Analysis:
     breaks: np.ndarray  # (breaks, 2) start and end of each stretch where the music stops
     feel: Feel
     has_pulse: bool  # False when `beats` is a stand-in for a pulse that the audio lacks
+    pace: str = "normal"  # "half" or "double" when the user asked for that; `tempo` and `beats` already include it
+
+    @classmethod
+    def metronome(cls, duration: float, bpm: float, first_beat: float = 0.0) -> Analysis:
+        """Even beats in four and an even energy, for dancing without music. A bar starts at `first_beat`."""
+        period = 60 / bpm
+        before = int(first_beat // period)
+        counts = np.arange(-before, max((duration - first_beat) / period, 2 - before, 1))
+        beats, even = first_beat + counts * period, np.full(len(counts), 0.5)
+        return cls(
+            duration=duration,
+            tempo=bpm,
+            metre=4,
+            beats=beats,
+            downbeats=beats[counts % 4 == 0],
+            accents=even,
+            energy=even,
+            onsets=beats,
+            onset_strengths=even,
+            loudness=np.zeros(max(round(duration * LOUDNESS_RATE), 1)),
+            sections=(Section(0.0, duration, "A", 0.5),),
+            breaks=np.zeros((0, 2)),
+            feel=Feel(percussive=0.5, bass=0.5, four_on_floor=0.5, steady=1.0),
+            has_pulse=True,
+        )
 
     @property
     def notice(self) -> str | None:
@@ -66,10 +91,10 @@ class Analysis:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Analysis:
-        values = dict(data)
+        values: dict[str, Any] = {name: np.array(v) if isinstance(v, list) else v for name, v in data.items()}
         if values.pop("version", VERSION) > VERSION:
             raise StudioError("This analysis comes from a newer Eight Count. Upgrade to read it.")
-        values["sections"] = tuple(Section(**section) for section in values["sections"])
+        values["sections"] = tuple(Section(**section) for section in data["sections"])
         values["feel"] = Feel(**values["feel"])
-        values["breaks"] = np.array(values["breaks"], float).reshape(-1, 2)
-        return cls(**{name: np.array(v, float) if isinstance(v, list) else v for name, v in values.items()})
+        values["breaks"] = values["breaks"].reshape(-1, 2)
+        return cls(**values)

@@ -18,6 +18,7 @@ LARGEST = 20_000_000
 """Bytes. The analysis of the longest song takes a third of this."""
 
 _TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(?:s|secs?|seconds)?", re.I)
+_COMMENT = re.compile(r"(^|\s)#(\s.*|$)")
 _TIME_HEADING = re.compile(r"(?<![a-z])(time|start|sec|onset|position)", re.I)
 
 
@@ -44,7 +45,8 @@ def read_grid(path: str | Path) -> Grid:
     except OSError as error:
         cause = str(error.strerror).lower()
     except ValidationError as error:
-        cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+        first = error.errors()[0]
+        cause = str(first.get("ctx", {}).get("error") or f"{first['input']!r:.30} is not a time")
     except (ValueError, RecursionError, csv.Error) as error:
         cause = str(error)
     raise StudioError(
@@ -74,11 +76,13 @@ def _from_json(text: str) -> tuple[list, list]:
 
 def _from_table(text: str) -> tuple[list, list]:
     # Audacity writes a label's frequency range on a line of its own, after a backslash.
-    lines = [(n, line.partition("#")[0]) for n, line in enumerate(text.split("\n"), 1) if not line.startswith("\\")]
+    lines = [(n, _COMMENT.sub("", line)) for n, line in enumerate(text.split("\n"), 1) if not line.startswith("\\")]
     rows = [(number, cells) for number, line in lines if any(cells := _cells(line))]
     first = next((i for i, (_, cells) in enumerate(rows) if any(map(_TIME.fullmatch, cells))), len(rows))
     headings = rows[first - 1][1] if first else []
     rows = [row for row in rows[first:] if row[1] != headings]
+    if len(headings) < 2 and "." not in text and (pair := re.search(r"^\d+,\d+$", text, re.MULTILINE)):
+        raise ValueError(f"{pair[0]} could be two columns or have a decimal comma, where a point is needed")
     if len(rows) == 1:
         rows = [(rows[0][0], [cell]) for cell in rows[0][1] if cell]
     if not rows:
@@ -87,7 +91,8 @@ def _from_table(text: str) -> tuple[list, list]:
     named = [i for i, heading in enumerate(headings) if _TIME_HEADING.search(heading) and i < len(rows[0][1])]
     column = named[0] if named else _time_column([cells for _, cells in rows])
     beats = [_seconds(number, cells[column] if column < len(cells) else "") for number, cells in rows]
-    for counts in zip(*(cells for _, cells in rows), strict=False):
+    for values in zip(*(cells for _, cells in rows), strict=False):
+        counts = [re.sub(r"[.,]0+$", "", value) for value in values]
         pairs = list(pairwise(counts))
         if pairs.count(("1", "2")) >= 2 and ("1", "1") not in pairs:
             return beats, [time for time, count in zip(beats, counts, strict=True) if count == "1"]

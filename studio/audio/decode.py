@@ -17,18 +17,21 @@ _WAVEFORM_STEP = 32  # samples to a peak; it divides the length of every block b
 
 
 def mono_blocks(path: Path, *, rate: int) -> Iterator[np.ndarray]:
-    """Yield the sum of a file's channels, with any that opposes the others turned over so that it cannot cancel them."""
+    """Yield the sum of a file's channels. One that opposes the others is turned over, lest it cancel them."""
     try:
         if path.is_file() and path.stat().st_size == 0:
             raise ffmpeg.FfmpegError("it is empty")
         sound = ffmpeg.probe(path)
         _check_length(path, sound.duration or 0)
-        agreement, samples = np.zeros(sound.channels), 0
+        agreement, offset, samples = np.zeros(sound.channels), None, 0
         with closing(ffmpeg.decode(path, rate=rate)) as blocks:  # type: ignore[type-var]
             for block in blocks:
                 samples += len(block)
                 _check_length(path, samples / rate)  # not every file states its length, or states it truly
-                yield _mix(block, agreement)
+                mono = _mix(block, agreement)
+                if offset is None:  # a constant offset is not heard, so it must not count as bass
+                    offset = float(np.median(mono)) if abs(mono.mean()) > 0.2 * mono.std() else 0.0
+                yield mono - offset
         if not samples:
             raise ffmpeg.FfmpegError("its sound track is empty")
     except (ffmpeg.FfmpegError, OSError) as error:
@@ -49,7 +52,7 @@ def waveform(path: Path, points: int) -> np.ndarray:
 
 def _mix(block: np.ndarray, agreement: np.ndarray) -> np.ndarray:
     """Add up the channels. `agreement` carries, from block to block, each one's correlation with those before it."""
-    channels = np.nan_to_num(block.T).clip(-1e5, 1e5)  # a damaged floating-point file can hold anything
+    channels = np.where(np.abs(block) < 1e5, block, 0).T  # a damaged floating-point file can hold anything
     mono = channels[0].copy()
     for index, channel in enumerate(channels[1:], 1):
         agreement[index] += mono @ channel

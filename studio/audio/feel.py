@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy import ndimage
 
 from models.beats.decoder import at_beats
+from models.beats.spectra import FRAME_RATE
 from studio.audio.analysis import Feel
 from studio.audio.dynamics import salience
 from studio.audio.hearing import BASS, TREBLE, Hearing, decibels
@@ -18,12 +20,14 @@ def feel(hearing: Hearing, pulse: Pulse) -> Feel:
 
     # Drums are what put sudden sound high in the spectrum: pitched notes are faint there, or swell.
     hits = np.percentile(salience(hearing.attack[:, TREBLE])[hearing.level > -30], 95)
-    percussive = _between(hits, 0.08, 0.35)
+    percussive = _between(hits, 0.08, 0.45)
     bass = _between(decibels(hearing.power[:, BASS].sum() / hearing.power.sum()), -12, -1)
 
     kick = salience(hearing.attack[:, BASS])
-    on, off = at_beats(kick, beats), at_beats(kick, beats + 30 / pulse.tempo)
-    marked = on > np.maximum(0.55 * np.percentile(on, 85), np.maximum(1.1 * off, 0.1))
+    busy = at_beats(ndimage.uniform_filter1d(kick, 4 * FRAME_RATE), beats)
+    driving = beats[busy >= np.median(busy)]  # intros and breakdowns drop the kick
+    on, off = at_beats(kick, driving), at_beats(kick, driving + 30 / pulse.tempo)
+    marked = on > np.maximum(0.5 * np.percentile(on, 85), np.maximum(off, 0.1))
 
     intervals = np.log(np.diff(pulse.beats))
     wobble = np.median(np.abs(intervals - np.median(intervals)))

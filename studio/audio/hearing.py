@@ -37,6 +37,7 @@ class Hearing:
     activations: np.ndarray  # (frames, 2) probability of a beat and of a downbeat
     power: np.ndarray  # (frames, HERTZ) as a share of the loud passages' total
     attack: np.ndarray  # (frames, HERTZ) how much new sound arrived since the frame before
+    edge: np.ndarray  # (frames * SLICES,) see `Spectra`
     chroma: np.ndarray  # (frames, 12)
     level: np.ndarray  # (frames,) decibels as the ear weighs them, 0 in the loud passages
 
@@ -66,6 +67,7 @@ def _hear(path: Path, version: tuple[int, ...]) -> Hearing:
         activations=network.activations(heard, network.load()) * (not silent),
         power=power,
         attack=_attack(power),
+        edge=heard.edge * scale,
         chroma=fold_octaves(np.sqrt(heard.notes[:, 12:] * scale)),
         level=decibels(weighted / loud_power(weighted[:, None])),
     )

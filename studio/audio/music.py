@@ -27,32 +27,34 @@ def analyze(path: str | Path, grid: Grid = _BY_EAR) -> Analysis:
     hearing = hear(Path(path))
     _check(path, hearing, grid)
     pulse = find_pulse(hearing, grid)
-    downbeats = pulse.beats[pulse.places == 0]
+    beats = pulse.beats
+    downbeats = beats[pulse.places == 0]
     # A pick-up belongs to the first bar, and a scrap at the end to the last.
     inner = downbeats[1:][downbeats[1:] < hearing.duration - 120 / pulse.tempo]
     bar_edges = np.concatenate([[0], inner, [hearing.duration]])
     onsets, strengths = dynamics.onsets(hearing)
     if hearing.silent:  # the user has asked for a dance without music, which must not be one long held pose
-        breaks, energy, accents = np.zeros((0, 2)), np.full(len(pulse.beats), 0.5), np.full(len(pulse.beats), 0.5)
+        breaks, energy, accents = np.zeros((0, 2)), np.full(len(beats), 0.5), np.full(len(beats), 0.5)
     else:
         breaks = dynamics.breaks(hearing, pulse.tempo)
-        energy = dynamics.energy(hearing, pulse.beats, bar_edges, breaks)
-        accents = dynamics.accents(hearing, pulse.beats)
+        energy = dynamics.energy(hearing, beats, bar_edges, breaks)
+        accents = dynamics.accents(hearing, beats)
     return Analysis(
         duration=hearing.duration,
         tempo=pulse.tempo,
         metre=pulse.metre,
-        beats=pulse.beats.round(4),
-        downbeats=downbeats.round(4),
+        beats=beats,
+        downbeats=downbeats,
         accents=accents.round(3),
         energy=energy.round(3),
         onsets=onsets.round(4),
         onset_strengths=strengths.round(3),
         loudness=dynamics.loudness(hearing).astype(float).round(1),
-        sections=sections(hearing, np.append(bar_edges[:-1].round(4), hearing.duration), pulse.beats.round(4), energy),
+        sections=sections(hearing, bar_edges, beats, energy, breaks),
         breaks=breaks,
         feel=feel(hearing, pulse),
         has_pulse=pulse.real,
+        pace=grid.pace,
     )
 
 

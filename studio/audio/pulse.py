@@ -44,7 +44,7 @@ def find_pulse(hearing: Hearing, grid: Grid) -> Pulse:
 
     tempo = grid.bpm * PACES[grid.pace] if grid.bpm else _tempo(beats)
     beats = _spanning(beats, hearing.duration)
-    beats = beats[beats > -0.03].clip(0)  # a song that starts on its first beat must not lose it to rounding
+    beats = beats[beats > -0.03].clip(0).round(4)  # a song that starts on a beat must not lose it to a small error
     beats = beats[: max(np.searchsorted(beats, hearing.duration), 2)]
     if anchor is None and real and not hearing.silent:
         places = count_bars(hearing.activations, beats, metre=metre)[1]
@@ -79,14 +79,14 @@ def _belief(hearing: Hearing, beats: np.ndarray) -> float:
 
 
 def _tempo(beats: np.ndarray) -> float:
-    intervals = np.diff(beats)
-    usual = np.percentile(intervals, 50, method="nearest")
-    return round(float(60 / intervals[np.abs(intervals / usual - 1) < 0.1].mean()), 2)
+    """Measured over runs of many beats, where the error of a single one hardly counts."""
+    run = min(max(len(beats) // 4, 1), 32)
+    return round(float(60 * run / np.median(beats[run:] - beats[:-run])), 2)
 
 
 def _spanning(beats: np.ndarray, duration: float) -> np.ndarray:
     """Fill long gaps, and carry the beats on at the nearest tempo until they reach well past both ends of the song."""
-    counts = np.diff(beats) * _tempo(beats) / 60
+    counts = np.diff(beats) / np.median(np.diff(beats))
     numbers = np.concatenate([[0], np.where(counts > 2.75, counts.round(), 1).cumsum()])
     beats = np.interp(np.arange(numbers[-1] + 1), numbers, beats)
     first, last = np.diff(beats[:9]).mean(), np.diff(beats[-9:]).mean()

@@ -7,6 +7,7 @@ run of harmony are alike.
 
 from __future__ import annotations
 
+from itertools import pairwise
 from string import ascii_uppercase
 
 import numpy as np
@@ -16,23 +17,27 @@ from studio.audio.hearing import Hearing, decibels, means
 
 LONGEST = 16
 """Bars."""
-CUT = 3.0
-"""The price of a cut, in units of the typical difference between neighbouring bars."""
+CUT = 2.2
+"""The price of a cut. Higher values give fewer sections."""
 ALIKE = 1.0
 """The distance below which two sections count as one returning."""
 REMEMBERED = 40
 """How many of the latest labels a section is compared with."""
 
 
-def sections(hearing: Hearing, bar_edges: np.ndarray, beats: np.ndarray, energy: np.ndarray) -> tuple[Section, ...]:
+def sections(
+    hearing: Hearing, bar_edges: np.ndarray, beats: np.ndarray, energy: np.ndarray, breaks: np.ndarray
+) -> tuple[Section, ...]:
     """`bar_edges` are the downbeats, with the start and the end of the file around them."""
     sound, harmony = _sound(hearing, bar_edges), _harmony(hearing, bar_edges)
-    cuts = _cuts(sound, harmony)
-    spans = [slice(*pair) for pair in zip(cuts, cuts[1:], strict=False)]
+    resumes = np.interp(breaks[:, 1], bar_edges, np.arange(len(bar_edges))).round()
+    cuts = _cuts(sound, harmony, set(resumes.astype(int).tolist()))
+    spans = [slice(*pair) for pair in pairwise(cuts)]
     found = []
     for span, label in zip(spans, _labels(sound, harmony, spans), strict=True):
         start, end = float(bar_edges[span.start]), float(bar_edges[span.stop])
-        found.append(Section(start, end, _name(label), float(energy[(beats >= start) & (beats < end)].mean())))
+        inside = energy[(beats >= start) & (beats < end)]
+        found.append(Section(start, end, _name(label), round(float(inside.mean()), 3) if len(inside) else 0.0))
     return tuple(found)
 
 
@@ -54,9 +59,10 @@ def _harmony(hearing: Hearing, edges: np.ndarray) -> np.ndarray:
     return chroma / (np.linalg.norm(chroma, axis=1, keepdims=True) + 1e-6)
 
 
-def _cuts(sound: np.ndarray, harmony: np.ndarray) -> list[int]:
-    bars = np.hstack([sound, 0.5 * harmony]).astype(float)
-    unit = max(np.median((np.diff(bars, axis=0) ** 2).sum(axis=1)), 0.15) if len(bars) > 1 else 1
+def _cuts(sound: np.ndarray, harmony: np.ndarray, resumes: set[int]) -> list[int]:
+    """The bars that start sections, then the number of bars. `resumes` are those that follow a break."""
+    bars = np.hstack([sound, 0.3 * harmony]).astype(float)
+    unit = max(np.median((np.diff(bars, axis=0) ** 2).sum(axis=1)) / 2, 0.15) if len(bars) > 1 else 1
     sums = np.cumsum(np.pad(bars, ((1, 0), (0, 0))), axis=0)
     squares = np.cumsum(np.pad((bars**2).sum(axis=1), (1, 0)))
     cost, previous = np.zeros(len(bars) + 1), [0]
@@ -66,9 +72,9 @@ def _cuts(sound: np.ndarray, harmony: np.ndarray) -> list[int]:
         scatter = squares[end] - squares[starts] - ((sums[end] - sums[starts]) ** 2).sum(axis=1) / length
         oddness = np.select([length % 8 == 0, length % 4 == 0, length < 4, length % 2 == 0], [0, 0.3, 3.5, 1.2], 1.8)
         oddness *= np.where((starts == 0) | (end == len(bars)), 0.4, 1)  # a file may start or end anywhere
-        too_short = (length == 1) & (len(bars) > 1)
-        options = cost[starts] + np.log1p(scatter / unit / length) * length + CUT * (0.6 + oddness) + 1e6 * too_short
-        cost[end] = options.min()
+        oddness += 1e6 * (length == 1)
+        options = cost[starts] + np.log1p(scatter / unit / length) * length + CUT * (0.6 + oddness)
+        cost[end] = options.min() - 3 * CUT * (end in resumes)
         previous.append(int(starts[options.argmin()]))
     cuts = [len(bars)]
     while cuts[-1]:

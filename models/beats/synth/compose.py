@@ -112,7 +112,7 @@ class Composer:
         fill_beats = rng.integers(1, 4)
         rolls = np.arange(metre - fill_beats, metre, 0.5 if self.swung else 0.25)
         fill = [
-            Note(bar * metre + at, 0, rng.integers(-2, 3) * 2, rng.uniform(0.5, 1))
+            Note(bar * metre + at, 0, int(rng.integers(-2, 3)) * 2, rng.uniform(0.5, 1))
             for bar in fills
             for at in rolls
             if rng.random() < 0.8
