@@ -1,0 +1,90 @@
+"""The page in headless Chromium, driven as a user would drive it. The editing benchmark and the tests share this."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+EIGHTCOUNT_UI = (sys.executable, "-c", "import sys, studio.ui; studio.ui.launch(int(sys.argv[1]), False)")
+_START_SECONDS = 120
+
+
+@contextmanager
+def serving(home: Path, command: tuple[str, ...] = EIGHTCOUNT_UI) -> Iterator[tuple[str, subprocess.Popen[bytes]]]:
+    """Run `command` with a free port as its last argument, and yield the page's address and the process."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    home.mkdir(parents=True, exist_ok=True)
+    with (home / "server.log").open("ab") as log:
+        environment = os.environ | {"EIGHTCOUNT_HOME": str(home)}
+        server = subprocess.Popen([*command, str(port)], cwd=home, env=environment, stdout=log, stderr=log)
+    try:
+        _await_port(port, server)
+        yield f"http://localhost:{port}", server
+    finally:
+        server.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(30)
+        server.kill()
+        server.wait()
+
+
+def _await_port(port: int, server: subprocess.Popen[bytes]) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    while server.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.1)
+    raise RuntimeError("The page did not start. See server.log.")
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM) as browser:
+        yield browser
+
+
+def point(page: Page, seconds: float, height: float) -> tuple[float, float]:
+    """Where a time lies on the timeline, `height` pixels below its top."""
+    lanes = page.get_by_label("Timeline", exact=True)
+    box, view = lanes.bounding_box(), lanes.evaluate("lanes => ({...lanes.dataset})")
+    assert box
+    first, last = float(view["from"]), float(view["to"])
+    return box["x"] + box["width"] * (seconds - first) / (last - first), box["y"] + height
+
+
+def drag(page: Page, start: float, end: float) -> None:
+    """Drag over the waveform, which selects every bar that is touched."""
+    page.mouse.move(*point(page, start, 66))
+    page.mouse.down()
+    page.mouse.move(*point(page, end, 66), steps=3)
+    page.mouse.up()
+
+
+def reel(page: Page) -> str | None:
+    """The name of what the player shows."""
+    return page.locator("#picture").get_attribute("data-reel")
+
+
+def await_playing(page: Page, *, other_than: str | None = None) -> None:
+    """Wait until the picture moves on from one frame to a later one, in a reel other than the one given."""
+    moving = """([picture, old, first]) => {
+        const { reel, frame } = picture.dataset;
+        if (!reel || reel === old) return false;
+        first[reel] = Math.min(first[reel] ?? Infinity, frame);
+        return frame > first[reel];
+    }"""
+    page.wait_for_function(
+        moving, arg=[page.locator("#picture").element_handle(), other_than, page.evaluate_handle("({})")]
+    )

@@ -1,0 +1,285 @@
+"""`eightcount project`: the editing studio's operations, one command for each."""
+
+import json as jsonlib
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import App, Parameter
+
+import studio
+from studio.audio.grid import Grid
+from studio.cli.commands import Json
+from studio.cli.options import (
+    ControlOptions,
+    EngineName,
+    GridOptions,
+    Output,
+    Overwrite,
+    PictureOptions,
+    Seed,
+    Time,
+    given,
+    progress_bar,
+    say,
+)
+from studio.engines import DEFAULT_ENGINE
+from studio.engines.recipe import Recipe
+from studio.errors import checked
+from studio.picture import CAMERAS, Picture
+
+app = App(name="project", help="Audition takes, cut between them, regenerate bars.")
+
+Folder = Annotated[Path, Parameter(name="DIR", help="The project's folder.")]
+TakeNumber = Annotated[int, Parameter(help="The take's number, as `show` lists it.")]
+From = Annotated[Time, Parameter(name="--from", help="The span's start, in seconds or m:ss.")]
+To = Annotated[Time | None, Parameter(name="--to", help="The span's end. By default, the song's.")]
+Dancer = Annotated[int | None, Parameter(help="Only this dancer, counting from 1.")]
+Dancers = Annotated[int | None, Parameter(help="How many dance. By default, as many as in the cut, or one.")]
+Count = Annotated[int, Parameter(help="How many takes to make.")]
+
+
+def _index(dancer: int | None) -> int | None:
+    return None if dancer is None else dancer - 1
+
+
+def _recipe(engine: str, seed: int | None, controls: ControlOptions) -> Recipe:
+    recipe = checked(Recipe, engine=engine, controls=given(controls), **({} if seed is None else {"seed": seed}))
+    recipe.typed_controls()
+    return recipe
+
+
+def _add_takes(folder: Path, count: int, recipe: Recipe, dancers: int | None) -> None:
+    with progress_bar("Dancing") as progress:
+        made = studio.Project(folder).add_takes(count, recipe, dancers=dancers, progress=progress)
+    say(f"Made {', '.join(take.name for take in made)}.")
+
+
+@app.command
+def new(
+    folder: Folder,
+    audio: Path,
+    /,
+    *,
+    takes: Count = 1,
+    dancers: Dancers = None,
+    engine: EngineName = DEFAULT_ENGINE,
+    seed: Seed | None = None,
+    controls: ControlOptions = None,
+    grid: GridOptions = None,
+) -> None:
+    """Start a project from a song. Its first take becomes the cut.
+
+    Args:
+        audio: Any file that a music player opens. The project keeps a copy.
+    """
+    from studio.project.takes import check_batch
+
+    recipe = _recipe(engine, seed, controls)
+    check_batch(takes or 1, 1 if dancers is None else dancers, present=0)
+    project = studio.Project.create(folder, audio, grid=checked(Grid, **given(grid)))
+    say(project.analysis.notice or f'Started "{folder}", at {project.analysis.tempo:.0f} BPM.')
+    if takes:
+        _add_takes(folder, takes, recipe, dancers)
+
+
+@app.command
+def show(folder: Folder, /, *, json: Json = False) -> None:
+    """List a project's sections, takes, cut, cameras, locks and alternatives."""
+    from studio.project.summary import summary, summary_text
+
+    facts = summary(studio.Project(folder).history.now)
+    print(jsonlib.dumps(facts) if json else summary_text(facts))
+
+
+@app.command(name="grid")
+def set_grid(folder: Folder, /, *, grid: GridOptions = None) -> None:
+    """Set the corrections to the beat that new motion follows. With none, go back to what was heard."""
+    project = studio.Project(folder)
+    project.set_grid(checked(Grid, **given(grid)))
+    say(f"{project.analysis.tempo:.1f} BPM, {project.analysis.metre} beats to the bar.")
+
+
+@app.command
+def add(
+    folder: Folder,
+    /,
+    *,
+    takes: Count = 1,
+    dancers: Dancers = None,
+    engine: EngineName = DEFAULT_ENGINE,
+    seed: Seed | None = None,
+    controls: ControlOptions = None,
+) -> None:
+    """Make more takes. The seed, style and accent vary from one to the next, unless they are given."""
+    _add_takes(folder, takes, _recipe(engine, seed, controls), dancers)
+
+
+@app.command
+def more(folder: Folder, take: TakeNumber, /, *, takes: Count = 1) -> None:
+    """Make more takes like this one."""
+    with progress_bar("Dancing") as progress:
+        made = studio.Project(folder).more_like(take, takes, progress=progress)
+    say(f"Made {', '.join(take.name for take in made)}.")
+
+
+@app.command
+def star(folder: Folder, take: TakeNumber, /) -> None:
+    """Mark a take as a favourite. Proposed edits use the favourites."""
+    studio.Project(folder).star(take)
+
+
+@app.command
+def unstar(folder: Folder, take: TakeNumber, /) -> None:
+    """Take a star away."""
+    studio.Project(folder).star(take, False)
+
+
+@app.command
+def rename(folder: Folder, take: TakeNumber, name: str, /) -> None:
+    """Give a take a name."""
+    studio.Project(folder).rename(take, name)
+
+
+@app.command
+def delete(folder: Folder, take: TakeNumber, /) -> None:
+    """Delete a take. The cut keeps the motion that it took from it."""
+    studio.Project(folder).delete(take)
+
+
+@app.command
+def use(folder: Folder, take: TakeNumber, /, *, start: From = 0.0, end: To = None) -> None:
+    """Play a take over a span of the cut, with smooth joins."""
+    studio.Project(folder).use_take(take, start, end)
+
+
+@app.command
+def camera(
+    folder: Folder,
+    name: Annotated[str, Parameter(help=f"One of {', '.join(CAMERAS)}.")],
+    /,
+    *,
+    start: From = 0.0,
+    end: To = None,
+) -> None:
+    """Show a span through a camera, cutting on the nearest beats."""
+    studio.Project(folder).use_camera(name, start, end)
+
+
+@app.command
+def propose(folder: Folder, /, *, seed: Seed | None = None) -> None:
+    """Choose takes and cameras for the whole song from its structure."""
+    with progress_bar("Cutting") as progress:
+        studio.Project(folder).propose(seed=seed, progress=progress)
+
+
+@app.command
+def regenerate(
+    folder: Folder,
+    /,
+    *,
+    start: From,
+    end: To,
+    seed: Seed | None = None,
+    dancer: Dancer = None,
+    part: Literal["all", "upper", "lower"] = "all",
+    alternatives: int = 1,
+    engine: EngineName | None = None,
+    controls: ControlOptions = None,
+) -> None:
+    """Dance a span anew, leaving every other frame as it is. Settings not given are those of the take there.
+
+    Args:
+        part: The half of the body to change.
+        alternatives: How many versions to make. The last one plays, and `pick` chooses another.
+    """
+    studio.Project(folder).regenerate(
+        start,
+        end,
+        seed=seed,
+        engine=engine,
+        controls=given(controls),
+        dancer=_index(dancer),
+        part=part,
+        alternatives=alternatives,
+    )
+
+
+@app.command
+def pick(folder: Folder, alternative: int, /, *, start: From, end: To) -> None:
+    """Play another version of a regenerated span.
+
+    Args:
+        alternative: 0 is what was there before, 1 the first new version, and so on.
+    """
+    studio.Project(folder).pick(alternative, start, end)
+
+
+@app.command
+def mirror(folder: Folder, /, *, start: From = 0.0, end: To = None, dancer: Dancer = None) -> None:
+    """Swap left and right over a span."""
+    studio.Project(folder).mirror(start, end, dancer=_index(dancer))
+
+
+@app.command
+def copy(folder: Folder, /, *, start: From, end: To, at: Time, dancer: Dancer = None) -> None:
+    """Repeat a span's motion elsewhere, beat for beat.
+
+    Args:
+        at: Where the copy starts.
+    """
+    studio.Project(folder).copy(start, end, to=at, dancer=_index(dancer))
+
+
+@app.command
+def lock(folder: Folder, /, *, start: From = 0.0, end: To = None) -> None:
+    """Protect a span's motion and cameras from every edit."""
+    studio.Project(folder).lock(start, end)
+
+
+@app.command
+def unlock(folder: Folder, /, *, start: From = 0.0, end: To = None) -> None:
+    """Let a span be edited again."""
+    studio.Project(folder).unlock(start, end)
+
+
+@app.command
+def undo(folder: Folder, /) -> None:
+    """Take back the last change."""
+    say(f"Undone: {studio.Project(folder).undo()}.")
+
+
+@app.command
+def redo(folder: Folder, /) -> None:
+    """Make an undone change again."""
+    say(f"Redone: {studio.Project(folder).redo()}.")
+
+
+@app.command
+def compact(folder: Folder, /) -> None:
+    """Forget the undo history, and free the space that only it needed."""
+    studio.Project(folder).compact()
+
+
+@app.command
+def export(
+    folder: Folder,
+    /,
+    *,
+    output: Output,
+    start: From = 0.0,
+    end: To = None,
+    take: Annotated[int | None, Parameter(help="Export this take instead of the cut.")] = None,
+    overwrite: Overwrite = False,
+    picture: PictureOptions = None,
+) -> None:
+    """Write the cut as video (.mp4), motion (.bvh, .npz) or a timeline (.otio, .xml, .edl).
+
+    The cut's own cameras are used, unless --camera is given.
+    """
+    settings = checked(Picture, **given(picture))
+    with progress_bar("Rendering") as progress:
+        paths = studio.Project(folder).export(
+            output, start, end, take=take, picture=settings, overwrite=overwrite, progress=progress
+        )
+    for path in paths:
+        say(f'Wrote "{path}".')

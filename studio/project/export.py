@@ -1,0 +1,99 @@
+"""A reel as a video, a motion file or a timeline for another editor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from models.body.motion import FPS, frame_at
+from studio.audio.analysis import Analysis
+from studio.errors import StudioError
+from studio.files import check_target, writing
+from studio.formats import MOTION_SUFFIXES, write_motion
+from studio.formats.timeline import TIMELINE_SUFFIXES, Edit, timeline_text
+from studio.project.progress import Progress, share
+from studio.project.reel import Reel
+from studio.project.sound import write_wav
+from studio.project.spans import Span, inside
+from studio.video import VIDEO_SUFFIXES, Picture, write_video
+
+
+@dataclass(frozen=True)
+class Export:
+    """All that an export depends on, fixed when it is asked for."""
+
+    reel: Reel
+    span: Span
+    picture: Picture
+    audio: Path
+    analysis: Analysis
+    title: str
+
+    def write(self, path: Path, *, overwrite: bool, progress: Progress) -> list[Path]:
+        """Write the format that the extension names, and return the files' paths.
+
+        An exception from `progress` cancels, and leaves nothing.
+        """
+        check_target(path, overwrite=overwrite)
+        suffix = path.suffix.lower()
+        if suffix in VIDEO_SUFFIXES:
+            self._video(self.reel, path, self.audio, overwrite, progress)
+            return [path]
+        if suffix in MOTION_SUFFIXES:
+            return write_motion(self.reel.motions(self.span), path, overwrite=overwrite)
+        if suffix in TIMELINE_SUFFIXES:
+            return self._timeline(path, overwrite, progress)
+        known = ", ".join((*VIDEO_SUFFIXES, *MOTION_SUFFIXES, *TIMELINE_SUFFIXES))
+        raise StudioError(f'Cannot tell what to write to "{path}". End its name with one of {known}.')
+
+    @property
+    def _seconds(self) -> tuple[float, float]:
+        return self.span.start / FPS, self.span.end / FPS
+
+    def _video(self, reel: Reel, path: Path, audio: Path | None, overwrite: bool, progress: Progress) -> None:
+        start, end = self._seconds
+        size, fps = self.picture.size, self.picture.fps
+        scene = reel.scene(self.span)
+        write_video(
+            scene, path, start=start, end=end, audio=audio, size=size, fps=fps, overwrite=overwrite, progress=progress
+        )
+
+    def _timeline(self, path: Path, overwrite: bool, progress: Progress) -> list[Path]:
+        """The timeline, and a folder beside it with its clips. None takes its name until all are drawn."""
+        edit = self._edit(folder := path.with_name(f"{path.stem}-media"))
+        text, paths = timeline_text(edit, path.suffix.lower()), [path, edit.audio, *edit.angles.values()]
+        try:
+            with ExitStack() as files:
+                timeline, audio, *clips = (files.enter_context(writing(file, overwrite=overwrite)) for file in paths)
+                timeline.write_text(text, encoding="utf-8")
+                start = self._seconds[0]
+                write_wav(self.audio, audio, start=start, end=start + float(edit.frames / edit.fps))
+                for index, (camera, clip) in enumerate(zip(edit.angles, clips, strict=True)):
+                    self._video(self.reel.through(camera), clip, audio, True, share(progress, index, len(clips)))
+        finally:
+            with suppress(OSError):
+                folder.rmdir()  # succeeds only if a failure left it empty
+        return paths
+
+    def _edit(self, folder: Path) -> Edit:
+        (start, end), fps = self._seconds, self.picture.rate
+
+        def marks(moments: Iterable[tuple[float, str]]) -> list[tuple[int, str]]:
+            # By way of the motion's frames, as cuts are, so that a cut on a bar line and its marker agree.
+            return [(round((frame_at(time) - self.span.start) * fps / FPS), name) for time, name in moments]
+
+        shots = inside(self.reel.cameras, self.span)
+        sections = (section for section in self.analysis.sections if section.end > start + 1 / FPS)
+        return Edit(
+            title=self.title,
+            size=self.picture.size,
+            fps=fps,
+            frames=max(round((end - start) * fps), 1),
+            angles={shot.camera: folder / f"{shot.camera}.mp4" for shot in shots},
+            audio=folder / "song.wav",
+            cuts=marks((shot.start / FPS, shot.camera) for shot in shots),
+            bars=marks((time, f"Bar {bar}") for bar, time in enumerate(self.analysis.downbeats, start=1)),
+            sections=marks((max(section.start, start), f"Section {section.label}") for section in sections),
+        )

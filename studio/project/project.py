@@ -1,0 +1,318 @@
+"""`Project`: every operation of the editing studio."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, get_args
+
+from models.body.motion import Motion
+from studio.audio.analysis import Analysis
+from studio.audio.grid import Grid
+from studio.audio.music import analyze
+from studio.engines.protocol import Part
+from studio.errors import StudioError
+from studio.perform import Recipe
+from studio.picture import CAMERAS, Picture
+from studio.project import creation, proposal, takes
+from studio.project.bars import clock, describe, span_of
+from studio.project.edits import main_piece
+from studio.project.export import Export
+from studio.project.history import History
+from studio.project.progress import Progress, share, unwatched
+from studio.project.reel import Reel
+from studio.project.spans import Span, outside, overlaid
+from studio.project.state import CameraSpan, State, Take
+from studio.project.store import Store
+
+MAX_ALTERNATIVES = 8  # in one call
+MAX_NAME = 60
+
+
+class Project:
+    """A song, its takes, and the cut made from them.
+
+    Every change is saved at once as one step that can be undone. Times are seconds, and an `end` that is left out is
+    the song's. Takes are known by their numbers, which start at 1; dancers count from 0. Edits flow around locked
+    spans. If another process has changed the project, changes raise `ConflictError` until `reload()`.
+
+        project = Project.create("remix", "song.mp3")
+        project.add_takes(3)
+        project.use_take(2, start=16, end=32)
+        project.regenerate(start=8, end=16, controls={"style": "house"})
+        project.export("remix.mp4")
+    """
+
+    def __init__(self, folder: Path | str) -> None:
+        """Open a project. Nothing is written until something is changed."""
+        self._store = Store(Path(folder))
+        self.history = History(self._store)
+
+    @classmethod
+    def create(
+        cls, folder: Path | str, audio: Path | str, *, title: str | None = None, grid: Grid | None = None
+    ) -> Project:
+        """Start a project in a new or empty folder, with a copy of the audio."""
+        creation.create(Path(folder), Path(audio), title=title or Path(audio).stem, grid=grid or Grid())
+        return cls(folder)
+
+    # What it holds
+
+    @property
+    def folder(self) -> Path:
+        return self._store.folder
+
+    @property
+    def title(self) -> str:
+        return self.history.now.manifest.title
+
+    @property
+    def audio(self) -> Path:
+        return self._store.path(self.history.now.manifest.audio)
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.history.now.analysis
+
+    @property
+    def state(self) -> State:
+        return self.history.now.state
+
+    @property
+    def takes(self) -> tuple[Take, ...]:
+        return self.state.takes
+
+    def take(self, number: int) -> Take:
+        for take in self.takes:
+            if take.number == number:
+                return take
+        known = ", ".join(str(take.number) for take in self.takes)
+        raise StudioError(f"There is no take {number}. " + (f"Choose from {known}." if known else "Make one first."))
+
+    def reel(self, take: int | None = None) -> Reel:
+        """The cut as it is now, or one take under the following camera."""
+        state = self._danced()
+        if take is None:
+            return Reel(self._store, state.cut, state.cameras)
+        return Reel(self._store, self.take(take).tracks, (CameraSpan(start=0, end=state.frames, camera="follow"),))
+
+    def motion(self, dancer: int = 0, *, take: int | None = None) -> Motion:
+        """One dancer's motion in the cut or in a take, around the dancer's own place."""
+        tracks = self.reel(take).tracks
+        return self._store.read_motion(tracks[_dancers(dancer, len(tracks))[0]], self.state.whole)
+
+    def recipe(self, start: float = 0.0, end: float | None = None) -> Recipe:
+        """The recipe of the take that most of a span came from, or the default if that take is gone."""
+        number = main_piece(self._danced().cut[0], self._span(start, end)).take
+        return Recipe.model_validate(next((take.recipe for take in self.takes if take.number == number), {}))
+
+    # The beat
+
+    def set_grid(self, grid: Grid) -> None:
+        """Correct the beat grid. Motion that exists stays as it is; what is made from now on follows the new grid."""
+        analysis = analyze(self.audio, grid)
+        with self.history.step("Correct the beat") as draft:
+            corrections = grid.model_dump(mode="json", exclude_defaults=True)
+            draft.update(analysis=self._store.write_analysis(analysis), grid=corrections)
+
+    # Takes
+
+    def add_takes(
+        self,
+        count: int = 1,
+        recipe: Recipe | None = None,
+        *,
+        dancers: int | None = None,
+        progress: Progress = unwatched,
+    ) -> list[Take]:
+        """Dance the whole song `count` times, saving each take as it is done. The first one ever becomes the cut.
+
+        The seed, style and accent vary from take to take, unless `recipe` sets them.
+        """
+        dancers = (len(self.state.cut) or 1) if dancers is None else dancers
+        base = recipe or Recipe()
+        return self._add(count, lambda index: takes.varied(base, index, self.state.takes_made), dancers, progress)
+
+    def more_like(self, take: int, count: int = 1, *, progress: Progress = unwatched) -> list[Take]:
+        """Add close relatives of a take."""
+        model = self.take(take)
+        return self._add(count, lambda _: takes.relative(model, self.state.takes_made + 1), len(model.tracks), progress)
+
+    def star(self, take: int, starred: bool = True) -> None:
+        self._relabel(take, "Star" if starred else "Unstar", starred=starred)
+
+    def rename(self, take: int, name: str) -> None:
+        if not 0 < len(name := name.strip()) <= MAX_NAME or not name.isprintable():
+            raise StudioError(f"A take's name is one line of 1 to {MAX_NAME} characters. Choose another.")
+        self._relabel(take, "Rename", name=name)
+
+    def delete(self, take: int) -> None:
+        """Remove a take from the list. The cut keeps the motion that it took from it."""
+        with self.history.step(f"Delete take {take}") as draft:
+            deleted = self.take(take)
+            draft.update(takes=tuple(other for other in self.takes if other != deleted))
+
+    # The cut
+
+    def use_take(self, take: int, start: float = 0.0, end: float | None = None) -> None:
+        """Play a take over a span, joined smoothly. Over the whole song it also brings its number of dancers."""
+        span = self._span(start, end)
+        with self.history.step(f"Use take {take} for {describe(span)}") as draft:
+            draft.use_take(self.take(take), span)
+
+    def use_camera(self, camera: str, start: float = 0.0, end: float | None = None) -> None:
+        """Show a span through a camera, cutting on the nearest beats."""
+        if camera not in CAMERAS:
+            raise StudioError(f'There is no camera "{camera}". Choose from {", ".join(CAMERAS)}.')
+        span = self._span(start, end)
+        with self.history.step(f"Use the {camera} camera for {describe(span)}") as draft:
+            draft.use_camera(camera, span)
+
+    def propose(self, *, seed: int | None = None, progress: Progress = unwatched) -> None:
+        """Choose takes and cameras for the whole song from its structure. Without a seed, each call differs."""
+        with self.history.step("Propose an edit") as draft:
+            if not self.takes:
+                raise StudioError("There are no takes to cut between. Make some first.")
+            proposal.propose(draft, self._fresh_seed() if seed is None else seed, progress)
+
+    def regenerate(
+        self,
+        start: float = 0.0,
+        end: float | None = None,
+        *,
+        seed: int | None = None,
+        engine: str | None = None,
+        controls: Mapping[str, Any] | None = None,
+        dancer: int | None = None,
+        part: Part = "all",
+        alternatives: int = 1,
+        progress: Progress = unwatched,
+    ) -> None:
+        """Dance a span anew, for one dancer or all. Every frame outside it stays the same, bit for bit.
+
+        The engine and controls that are not given are those of the take that plays there. Each result is kept as an
+        alternative for `pick`, and the last one plays.
+        """
+        if not 1 <= alternatives <= MAX_ALTERNATIVES:
+            raise StudioError(f"Cannot make {alternatives} alternatives at once. Choose from 1 to {MAX_ALTERNATIVES}.")
+        if part not in get_args(Part):
+            raise StudioError(f'There is no part "{part}". Choose from {", ".join(get_args(Part))}.')
+        span = self._span(start, end)
+        with self.history.step(f"Regenerate {describe(span)}") as draft:
+            present, dancers = self.recipe(start, end), _dancers(dancer, len(self.state.cut))
+            first = self._fresh_seed() if seed is None else seed
+            for index in range(alternatives):
+                draft.regenerate(span, takes.adapted(present, engine, controls or {}, first + index), dancers, part)
+                progress((index + 1) / alternatives)
+
+    def pick(self, alternative: int, start: float = 0.0, end: float | None = None) -> None:
+        """Play one of the alternatives of a regenerated span. Number 0 is what was there before."""
+        span = self._span(start, end)
+        with self.history.step(f"Pick alternative {alternative} for {describe(span)}") as draft:
+            draft.pick(span, alternative)
+
+    def mirror(self, start: float = 0.0, end: float | None = None, *, dancer: int | None = None) -> None:
+        span = self._span(start, end)
+        with self.history.step(f"Mirror {describe(span)}") as draft:
+            draft.mirror(span, _dancers(dancer, len(self._danced().cut)))
+
+    def copy(self, start: float, end: float | None, *, to: float, dancer: int | None = None) -> None:
+        """Repeat a span's motion from the time `to`, beat for beat."""
+        span, target = self._span(start, end), self._span(to, None)
+        with self.history.step(f"Copy {describe(span)} to {clock(to)}") as draft:
+            draft.copy(span, target.start, _dancers(dancer, len(self._danced().cut)))
+
+    def lock(self, start: float = 0.0, end: float | None = None) -> None:
+        """Keep a span's motion and cameras as they are, whatever is edited over it."""
+        span = self._span(start, end)
+        with self.history.step(f"Lock {describe(span)}") as draft:
+            draft.update(locks=overlaid(self._danced().locks, [span]))
+
+    def unlock(self, start: float = 0.0, end: float | None = None) -> None:
+        span = self._span(start, end)
+        with self.history.step(f"Unlock {describe(span)}") as draft:
+            draft.update(locks=outside(self.state.locks, [span]))
+
+    # History
+
+    def undo(self) -> str:
+        """Take back the last step, and return what it was."""
+        return self.history.move(-1)
+
+    def redo(self) -> str:
+        return self.history.move(1)
+
+    def reload(self) -> None:
+        """Catch up with changes that another process has made."""
+        self.history.reload()
+
+    def compact(self) -> None:
+        """Forget the undo history, and free the space that only it needed."""
+        self.history.forget()
+
+    # Output
+
+    def export(
+        self,
+        path: Path | str,
+        start: float = 0.0,
+        end: float | None = None,
+        *,
+        take: int | None = None,
+        picture: Picture | None = None,
+        overwrite: bool = False,
+        progress: Progress = unwatched,
+    ) -> list[Path]:
+        """Write the cut, or one take, in the video, motion or timeline format that the extension names.
+
+        Returns the paths of all files written: motion has one for each dancer, and a timeline has its clips.
+        """
+        return self.plan_export(start, end, take=take, picture=picture).write(
+            Path(path), overwrite=overwrite, progress=progress
+        )
+
+    def plan_export(
+        self, start: float = 0.0, end: float | None = None, *, take: int | None = None, picture: Picture | None = None
+    ) -> Export:
+        """An export that can be written later, or on another thread, whatever is edited meanwhile."""
+        reel, picture = self.reel(take), picture or Picture()
+        if "camera" in picture.model_fields_set:
+            reel = reel.through(picture.camera)
+        return Export(reel, self._span(start, end), picture, self.audio, self.analysis, self.title)
+
+    def _span(self, start: float, end: float | None) -> Span:
+        return span_of(start, end, frames=self.state.frames)
+
+    def _danced(self) -> State:
+        if not (state := self.state).cut:
+            raise StudioError(f'"{self.folder}" has no dance yet. Make a take first.')
+        return state
+
+    def _fresh_seed(self) -> int:
+        """A seed that no earlier step has used, even one that was undone."""
+        return 1000 + self.history.now.manifest.revision * MAX_ALTERNATIVES
+
+    def _relabel(self, number: int, verb: str, **fields: object) -> None:
+        with self.history.step(f"{verb} take {number}") as draft:
+            old = self.take(number)
+            draft.update(takes=tuple(take.changed(**fields) if take == old else take for take in self.takes))
+
+    def _add(self, count: int, recipes: Callable[[int], Recipe], dancers: int, progress: Progress) -> list[Take]:
+        takes.check_batch(count, dancers, present=len(self.takes))
+        made = []
+        for index in range(count):
+            # The slow part runs before the step, so that the editing can go on meanwhile.
+            now, recipe = self.history.now, recipes(index)
+            motions = takes.performances(now.analysis, recipe, dancers, share(progress, index, count))
+            with self.history.step("Add a take") as draft:
+                takes.check_batch(1, dancers, present=len(self.takes))
+                made.append(takes.add(draft, motions, recipe, now.state.analysis))
+        return made
+
+
+def _dancers(dancer: int | None, count: int) -> range:
+    if dancer is None:
+        return range(count)
+    if not 0 <= dancer < count:
+        raise StudioError(f"There is no such dancer: the dance has {count}.")
+    return range(dancer, dancer + 1)

@@ -1,0 +1,67 @@
+"""One tab's view of a project: the editing surface, and what the user has selected on it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from models.body.motion import FPS
+from studio.project import Project
+from studio.project.bars import span_of
+from studio.project.sound import RATE
+from studio.project.spans import Span
+from studio.ui import previews
+from studio.ui.server import PREFIX, STATIC
+from studio.ui.workspace import Workspace
+
+SURFACE = "surface"
+
+
+@dataclass(frozen=True)
+class Desk:
+    workspace: Workspace
+    selection: Span | None
+    watching: int | None  # a take's number, or None for the cut
+    playhead: float | None  # known only while it rests and the beat is being corrected
+
+    @property
+    def project(self) -> Project:
+        return self.workspace.project
+
+    @property
+    def span(self) -> Span:
+        """What edits apply to."""
+        return self.selection or self.project.state.whole
+
+    @property
+    def times(self) -> tuple[float, float]:
+        return self.span.start / FPS, self.span.end / FPS
+
+    @property
+    def api(self) -> str:
+        return f"{PREFIX}/{self.workspace.token}"
+
+
+def read_desk(workspace: Workspace) -> Desk:
+    context = st.session_state.get(SURFACE, {}).get("context") or {}
+    times, frames = context.get("selection"), workspace.project.state.frames
+    selection = span_of(times["start"], times["end"], frames=frames) if times else None
+    return Desk(workspace, selection, context.get("watching"), context.get("playhead"))
+
+
+def show_surface(desk: Desk, *, tuning: bool) -> None:
+    html, css, js = ((STATIC / name).read_text(encoding="utf-8") for name in ("editor.html", "editor.css", "mount.js"))
+    settings = {
+        "script": f"{PREFIX}/scripts/editor.js",
+        "api": desk.api,
+        "project": str(desk.project.folder),
+        "tuning": tuning,
+        "fps": FPS,
+        "size": previews.SIZE,
+        "segmentFrames": previews.SEGMENT_FRAMES,
+        "rate": RATE,
+        "chunkSeconds": previews.CHUNK_SECONDS,
+    }
+    surface = st.components.v2.component("eightcount_editor", html=html, css=css, js=js)
+    surface(key=SURFACE, data=settings, on_context_change=lambda: None)

@@ -1,0 +1,96 @@
+"""Work that goes on in the background, whatever the browser does meanwhile."""
+
+from __future__ import annotations
+
+import itertools
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Literal
+
+from studio.errors import StudioError
+from studio.project.progress import Progress
+
+Queue = Literal["edits", "takes", "exports"]
+"""Each queue works in order, and none waits for another."""
+
+UNEXPECTED = "Something went wrong, and that was not done. Your project is saved. The terminal has the details."
+
+
+class _Cancelled(Exception):
+    pass
+
+
+@dataclass
+class Job:
+    id: int
+    label: str
+    cancellable: bool
+    key: str | None  # names the result, so that it is not made twice
+    done: float = 0.0
+    cancelled: bool = False
+
+    def report(self, done: float) -> None:
+        if self.cancelled:
+            raise _Cancelled
+        self.done = done
+
+
+class Jobs:
+    def __init__(self, complain: Callable[[str], None]) -> None:
+        self._complain = complain
+        self._ids = itertools.count(1)
+        self._jobs: dict[int, Job] = {}
+        self._queues: dict[Queue, ThreadPoolExecutor] = {}
+
+    @property
+    def active(self) -> list[Job]:
+        return [job for job in self._jobs.copy().values() if not job.cancelled]
+
+    def is_making(self, key: str) -> bool:
+        return any(job.key == key for job in self.active)
+
+    def submit(
+        self,
+        queue: Queue,
+        label: str,
+        work: Callable[[Progress], object],
+        *,
+        cancellable: bool = True,
+        key: str | None = None,
+    ) -> None:
+        job = Job(next(self._ids), label, cancellable, key)
+        self._jobs[job.id] = job
+        self._queues.setdefault(queue, ThreadPoolExecutor(1, queue)).submit(self._run, job, work)
+
+    def cancel(self, job: int) -> None:
+        if found := self._jobs.get(job):
+            found.cancelled = True
+
+    def close(self) -> None:
+        """Cancel the long work and wait for the rest, so that no edit is lost and nothing is left half written."""
+        for job in self.active:
+            job.cancelled = job.cancellable
+        for queue in self._queues.values():
+            queue.shutdown()
+
+    def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
+        try:
+            job.report(0.0)
+            work(job.report)
+        except _Cancelled:
+            pass
+        except Exception as error:
+            if not job.cancelled:
+                self._complain(explain(error))
+        finally:
+            del self._jobs[job.id]
+
+
+def explain(error: Exception) -> str:
+    """An error in one plain line. One that the user cannot fix is logged in full."""
+    if isinstance(error, StudioError):
+        return str(error)
+    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+    return UNEXPECTED

@@ -1,0 +1,1 @@
+"""The panels beside the editing surface, one to a tab."""

@@ -1,0 +1,103 @@
+// Paints the timeline: bar numbers, sections, the waveform, takes, cameras, locks and the selection.
+
+import { countUpTo, takeColour } from "./dom.js";
+
+/** The top and the height of each lane, in pixels. */
+export const LANES = { ruler: [0, 16], sections: [17, 20], wave: [40, 52], takes: [96, 28], cameras: [127, 22] };
+const SECTION_COLOURS = ["#5d7fb3", "#b3728a", "#5a9c86", "#8f78b8", "#b08a5c", "#5a98a8"];
+
+export function paintLanes(canvas, { from, to, song, peaks, view, selection }) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+  [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+  const pen = canvas.getContext("2d");
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.font = `12px ${getComputedStyle(canvas).fontFamily}`;
+  pen.textBaseline = "middle";
+  const x = (time) => ((time - from) / (to - from)) * width;
+  const visible = (spans) => spans.filter((span) => span.end > from && span.start < to);
+
+  function block(span, [top, tall], fill, ink, ...labels) {
+    const [left, right] = [Math.max(x(span.start), -8), Math.min(x(span.end), width + 8)];
+    pen.fillStyle = fill;
+    pen.beginPath();
+    pen.roundRect(left + 0.5, top, Math.max(right - left - 1, 1), tall, 4);
+    pen.fill();
+    const inset = Math.max(left, 0) + 6;
+    const label = labels.find((text) => inset + pen.measureText(text).width + 4 < right);
+    pen.fillStyle = ink;
+    if (label) pen.fillText(label, inset, top + tall / 2 + 0.5);
+  }
+
+  function line(time, [top, tall], colour) {
+    pen.fillStyle = colour;
+    pen.fillRect(Math.round(x(time)), top, 1, tall);
+  }
+
+  function wave() {
+    const [top, tall] = LANES.wave;
+    const index = (pixel) => Math.floor(((from + (pixel / width) * (to - from)) / song.duration) * peaks.length);
+    pen.fillStyle = "#69718a";
+    for (let pixel = 0; pixel < width; pixel += 2) {
+      const near = peaks.subarray(index(pixel), Math.max(index(pixel + 2), index(pixel) + 1));
+      const size = Math.max((near.reduce((sum, peak) => sum + peak, 0) / near.length / 255) * tall, 1);
+      pen.fillRect(pixel, top + (tall - size) / 2, 1.5, size);
+    }
+  }
+
+  function grid() {
+    const barWidth = x((60 / song.tempo) * song.metre) - x(0);
+    const every = 2 ** Math.max(Math.ceil(Math.log2(38 / barWidth)), 0);
+    if (barWidth > 8 * song.metre) {
+      for (const beat of song.beats.slice(countUpTo(song.beats, from), countUpTo(song.beats, to))) line(beat, LANES.wave, "#ffffff1c");
+    }
+    for (let bar = Math.max(countUpTo(song.bars, from) - 1, 0); bar < countUpTo(song.bars, to); bar++) {
+      if (barWidth > 6 || bar % every === 0) line(song.bars[bar], LANES.wave, bar % every ? "#ffffff14" : "#ffffff38");
+      if (bar % every) continue;
+      line(song.bars[bar], [3, 11], "#ffffff38");
+      pen.fillStyle = "#9297a5";
+      pen.fillText(bar + 1, x(song.bars[bar]) + 5, 9);
+    }
+  }
+
+  function lock(span) {
+    const [top, bottom] = [LANES.takes[0], height - 1];
+    const [left, right] = [Math.max(x(span.start), 0), Math.min(x(span.end), width)];
+    pen.save();
+    pen.beginPath();
+    pen.rect(left, top, right - left, bottom - top);
+    pen.clip();
+    pen.beginPath();
+    for (let at = left - (bottom - top); at < right; at += 7) {
+      pen.moveTo(at, bottom);
+      pen.lineTo(at + bottom - top, top);
+    }
+    pen.strokeStyle = "#ffffff38";
+    pen.stroke();
+    pen.restore();
+    block(span, [top - 19, 16], "#d5d8e0e0", "#14161b", "Locked");
+  }
+
+  for (const section of visible(song.sections)) {
+    const colour = SECTION_COLOURS[section.label.charCodeAt(0) % SECTION_COLOURS.length];
+    block(section, LANES.sections, `${colour}55`, "#dfe2ea", `Section ${section.label}`, section.label);
+  }
+  if (peaks) wave();
+  grid();
+  if (!view.cut.length) block({ start: 0, end: song.duration }, LANES.takes, "#1b1e25", "#767b89", "Takes go here");
+  for (const piece of visible(view.cut)) {
+    const colour = takeColour(piece.take);
+    const name = view.takes.find((take) => take.number === piece.take)?.name ?? "Deleted take";
+    if (piece.treatment) block(piece, LANES.takes, `${colour}70`, "#fff", `${name}, ${piece.treatment}`, piece.treatment, "*");
+    else block(piece, LANES.takes, colour, "#10131a", name, String(piece.take));
+  }
+  for (const shot of visible(view.cameras)) block(shot, LANES.cameras, "#2a2e39", "#c3c7d2", `${shot.camera} camera`, shot.camera);
+  visible(view.locks).forEach(lock);
+  if (selection) {
+    pen.beginPath();
+    pen.roundRect(x(selection.start), 16.5, x(selection.end) - x(selection.start), height - 17.5, 4);
+    pen.fillStyle = "#f2b45a22";
+    pen.fill();
+    [pen.strokeStyle, pen.lineWidth] = ["#f2b45a", 1.5];
+    pen.stroke();
+  }
+}
