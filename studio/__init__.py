@@ -1,0 +1,35 @@
+"""Eight Count: a song in, a dance out.
+
+>>> import studio
+>>> studio.dance("song.mp3", style="house").save("dance.mp4")
+
+Names load on first use, so importing this package is instant.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "analyze": "studio.api",
+    "continue_motion": "studio.api",
+    "dance": "studio.api",
+    "load": "studio.api",
+    "Analysis": "studio.audio.analysis",
+    "ENGINES": "studio.engines",
+    "Grid": "studio.audio.grid",
+    "Motion": "models.body.motion",
+    "Performance": "studio.performance",
+    "Project": "studio.project",
+    "Recipe": "studio.engines.recipe",
+    "STYLES": "studio.engines",
+    "StudioError": "studio.errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'studio' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

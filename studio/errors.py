@@ -1,5 +1,24 @@
 """The one kind of error that users are meant to see."""
 
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+Settings = TypeVar("Settings", bound=BaseModel)
+
 
 class StudioError(Exception):
     """A problem that the user can fix. The message is one line that names the file, the cause and the remedy."""
+
+
+def checked(kind: type[Settings], /, **values: Any) -> Settings:
+    """Build settings, with the first wrong value reported in one line."""
+    try:
+        return kind(**values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
+        name = str(first["loc"][0]).replace("_", " ") if first["loc"] else "settings"
+        raise StudioError(f"Cannot use that {name}: {reason}.") from error

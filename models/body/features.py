@@ -22,7 +22,9 @@ UPPER = slice(LOWER.stop, LOWER.stop + 3 * len(UPPER_JOINTS))
 WIDTH = UPPER.stop
 
 _LEVERS = {"UpLeg": 1.2, "Leg": 0.8, "Spine": 1.2, "Spine1": 1.1, "Spine2": 1.0, "Shoulder": 0.9, "Arm": 0.9}
-_JOINT_WEIGHTS = [_LEVERS.get(BODY.names[j].removeprefix("Left").removeprefix("Right"), 0.6) for j in LEGS + UPPER_JOINTS]
+_JOINT_WEIGHTS = [
+    _LEVERS.get(BODY.names[j].removeprefix("Left").removeprefix("Right"), 0.6) for j in LEGS + UPPER_JOINTS
+]
 _WEIGHTS = np.concatenate([[1.1] * 6, [4.0], [0.5] * 2, [0.15] * 2, np.repeat(_JOINT_WEIGHTS, 3)])
 
 

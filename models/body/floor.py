@@ -33,6 +33,11 @@ def foot_heights(places: np.ndarray) -> np.ndarray:
     return places[:, ANKLES, 1] - ANKLE_HEIGHT
 
 
+def lowest_point(places: np.ndarray) -> np.ndarray:
+    """(frames,) height of the body's lowest point, allowing for a centimetre of give in flesh and soles."""
+    return np.minimum(body_heights(places), places[:, TOES + ANKLES, 1].min(axis=1) - TOE_HEIGHT) + 0.01
+
+
 def floor_level(motion: Motion, *, window: float = 1.5) -> np.ndarray:
     """(frames,) where the floor seems to be: the level to which the body keeps returning within `window` seconds."""
     places = forward(motion).places

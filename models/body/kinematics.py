@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,16 @@ class World(NamedTuple):
     places: np.ndarray  # (frames, joints, 3)
     turns: np.ndarray  # (frames, joints, 3, 3)
 
+    @classmethod
+    def of(cls, parents: Sequence[int], shifts: np.ndarray, xyzw: np.ndarray) -> World:
+        """From each joint's (frames, joints, ...) place and rotation in its parent's frame."""
+        places, turns = shifts.swapaxes(0, 1).copy(), rotations.to_matrices(xyzw.swapaxes(0, 1))
+        for joint, parent in enumerate(parents):
+            if parent >= 0:
+                places[joint] = places[parent] + np.einsum("fij,fj->fi", turns[parent], places[joint])
+                turns[joint] = turns[parent] @ turns[joint]
+        return cls(places.swapaxes(0, 1), turns.swapaxes(0, 1))
+
     def point(self, joints: list[int], offsets: np.ndarray) -> np.ndarray:
         """(frames, len(joints), 3) places of points that ride on `joints`, at `offsets` from them at rest."""
         return self.places[:, joints] + (self.turns[:, joints] @ np.asarray(offsets)[..., None])[..., 0]
@@ -21,13 +32,9 @@ class World(NamedTuple):
 
 def forward(motion: Motion) -> World:
     """Where every joint is, and how it is turned, in every frame."""
-    turns = np.ascontiguousarray(rotations.to_matrices(motion.xyzw).swapaxes(0, 1))
-    places = np.empty((len(motion.skeleton), len(motion), 3))
-    places[0] = motion.root
-    for joint, parent in enumerate(motion.skeleton.parents[1:], start=1):
-        places[joint] = places[parent] + (turns[parent].reshape(-1, 3) @ motion.skeleton.offsets[joint]).reshape(-1, 3)
-        turns[joint] = turns[parent] @ turns[joint]
-    return World(places.swapaxes(0, 1), turns.swapaxes(0, 1))
+    shifts = np.tile(motion.skeleton.offsets, (len(motion), 1, 1))
+    shifts[:, 0] = motion.root
+    return World.of(motion.skeleton.parents, shifts, motion.xyzw)
 
 
 def joint_speeds(motion: Motion) -> np.ndarray:

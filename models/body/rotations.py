@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 
 def _flat(xyzw: np.ndarray) -> Rotation:
-    return Rotation.from_quat(np.array(xyzw, dtype=np.float64).reshape(-1, 4))
+    return Rotation.from_quat(np.array(xyzw, dtype=np.float64, order="C").reshape(-1, 4))
 
 
 def to_matrices(xyzw: np.ndarray) -> np.ndarray:
@@ -15,7 +15,8 @@ def to_matrices(xyzw: np.ndarray) -> np.ndarray:
 
 
 def from_matrices(matrices: np.ndarray) -> np.ndarray:
-    return Rotation.from_matrix(matrices.reshape(-1, 3, 3)).as_quat().reshape(*matrices.shape[:-2], 4)
+    flat = np.array(matrices, dtype=np.float64).reshape(-1, 3, 3)
+    return Rotation.from_matrix(flat, assume_valid=True).as_quat().reshape(*matrices.shape[:-2], 4)
 
 
 def to_vectors(xyzw: np.ndarray) -> np.ndarray:
@@ -41,6 +42,12 @@ def inverse(xyzw: np.ndarray) -> np.ndarray:
 def difference(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """The rotation vector that, applied after `start`, gives `end`."""
     return to_vectors(compose(end, inverse(start)))
+
+
+def blend(start: np.ndarray, end: np.ndarray, amount: np.ndarray) -> np.ndarray:
+    """From `start` towards `end`, the short way. `amount` has their shape without its last axis."""
+    end = np.where((start * end).sum(-1, keepdims=True) < 0, -end, end)
+    return normalised(start + amount[..., None] * (end - start))
 
 
 def normalised(vectors: np.ndarray) -> np.ndarray:

@@ -41,6 +41,14 @@ class _ArraysOnly(pickle.Unpickler):
         return super().find_class(module.replace("numpy.core", "numpy._core"), name)
 
 
+def is_ours(path: Path) -> bool:
+    """Whether `write_clip` wrote this clip."""
+    if path.suffix.lower() != ".npz":
+        return False
+    with np.load(path) as clip:
+        return "eightcount_version" in clip
+
+
 def read_clip(path: Path) -> Motion:
     """The clip as it was captured, without contacts. A file that is no such clip raises ValueError."""
     try:

@@ -53,7 +53,9 @@ class Codec(nn.Module):
 
     def decode(self, tokens: Tensor) -> Tensor:
         """(tokens, CHANNELS) to (tokens * HOP, features)."""
-        spectra = (_with_neighbours(torch.cat([tokens[:1], tokens, tokens[-1:]])) @ self.decoder).unflatten(1, (-1, HOP))
+        spectra = (_with_neighbours(torch.cat([tokens[:1], tokens, tokens[-1:]])) @ self.decoder).unflatten(
+            1, (-1, HOP)
+        )
         windows = (spectra @ _lapped_basis().to(tokens)).transpose(1, 2)
         added = (windows[1:, :HOP] + windows[:-1, HOP:]).flatten(0, 1)
         return added[HOP // 2 : -(HOP // 2)] + self.mean

@@ -1,0 +1,66 @@
+"""Invisible joins, by inertialisation (Bollo 2018): the gap in pose and speed at a cut is left to die away."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from models.body import rotations
+from models.body.motion import Motion, concatenate
+from models.body.splines import smoothstep
+
+_SPEED_FADE = 0.2  # seconds
+
+
+def _eased_in(motion: Motion, lead: Motion, limit: float) -> Motion:
+    """Bend the opening of `motion`, for `limit` frames at most, so that it carries on from the end of `lead`."""
+    previous, last = lead[max(len(lead) - 2, 0) :].xyzw[[0, -1]]
+    first, second = motion.xyzw[[0, min(1, len(motion) - 1)]]
+    spin = rotations.difference(first, second)
+    earlier = rotations.compose(rotations.from_vectors(-spin), first)  # where `motion` would be in lead's last frame
+    gap = rotations.difference(earlier, last)
+    expected = rotations.compose(rotations.from_vectors(rotations.difference(previous, last)), last)
+    drift = rotations.difference(rotations.compose(rotations.from_vectors(gap), first), expected)
+
+    step = motion.root[min(1, len(motion) - 1)] - motion.root[0]
+    root_gap = lead.root[-1] - (motion.root[0] - step)
+    root_drift = lead.root[-1] - lead.root[max(len(lead) - 2, 0)] - step
+
+    # Far poses get longer to meet, so that the join moves no faster than the dance around it.
+    size = max(np.linalg.norm(gap, axis=-1).max(), 4 * abs(root_gap[1]))
+    length = min((0.35 + 0.25 * size) * motion.fps, limit)
+    frames = np.arange(1.0, min(int(length), len(motion)) + 1)[:, None]
+    fade = 1 - smoothstep(frames / length)
+    coast = frames * np.maximum(1 - frames / min(_SPEED_FADE * motion.fps, length), 0) ** 2
+
+    xyzw, root = motion.xyzw.copy(), motion.root.copy()
+    offsets = rotations.compose(*(rotations.from_vectors(v * w[..., None]) for v, w in [(drift, coast), (gap, fade)]))
+    xyzw[: len(frames)] = rotations.compose(offsets, xyzw[: len(frames)])
+    root[: len(frames)] += root_gap * [0, 1, 0] * fade + root_drift * coast
+    return replace(motion, root=root, xyzw=xyzw)
+
+
+def _attached(lead: Motion, motion: Motion) -> Motion:
+    """`lead`, slid over the floor to end one step before `motion` starts."""
+    step = lead.root[-1] - lead.root[max(len(lead) - 2, 0)]
+    return lead.moved((motion.root[0] - step - lead.root[-1]) * [1, 0, 1])
+
+
+def joined(motion: Motion, before: Motion | None, after: Motion | None) -> Motion:
+    """`before`, `motion` and `after` as one smooth motion. The neighbours keep their poses, but not their places."""
+    limit = len(motion) + 1
+    if before:
+        motion = _eased_in(motion, before, limit)
+    if after:
+        motion = _eased_in(motion[::-1], after[::-1], limit)[::-1]
+    lead = [_attached(before, motion)] if before else []
+    tail = [_attached(after[::-1], motion[::-1])[::-1]] if after else []
+    return concatenate([*lead, motion, *tail])
+
+
+def followed_by(lead: Motion, motion: Motion) -> Motion:
+    """`motion`, bent and moved to carry on from the end of `lead`."""
+    lead = lead[-2:]
+    both = joined(motion, lead, None)
+    return both[len(lead) :].moved(lead.root[0] - both.root[0])

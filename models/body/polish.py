@@ -1,0 +1,45 @@
+"""The step that every engine's motion goes through: joins, floor, planted feet, staying on stage."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from models.body import arms, feet, floor, travel
+from models.body.joins import joined
+from models.body.kinematics import forward
+from models.body.motion import Motion
+from models.body.repair import softened
+from models.body.splines import smoothstep
+
+_CONTEXT = 8  # frames of each neighbour that the filters see
+_EASE = 6  # frames over which corrections set in after a neighbour
+
+
+def polish(motion: Motion, *, before: Motion | None = None, after: Motion | None = None) -> Motion:
+    """Make `motion` physically believable, and fit it between its neighbours, which stay as they are.
+
+    The result has as many frames as `motion`. `motion.contacts` says when feet are planted; `floor.with_contacts`
+    finds them for motion that has none.
+    """
+    if not len(motion):
+        return motion
+    before, after = before[-_CONTEXT:] if before else None, after[:_CONTEXT] if after else None
+    span = slice(len(before or ()), len(before or ()) + len(motion))
+    whole = joined(floor.grounded(motion), before, after)
+    freedom = _freedom(len(whole), span)
+    free = freedom > 0
+
+    whole = feet.steady_contacts(softened(whole, freedom=freedom), free)
+    whole = travel.follow_feet(feet.roll_feet(whole, freedom), freedom)
+    whole = travel.keep_on_stage(whole, free, before.root[0] if before else None, after.root[-1] if after else None)
+    whole = floor.raised(whole, floor.envelope(-floor.body_heights(forward(whole).places)) * freedom)
+    whole = arms.clear_hands(feet.plant_feet(whole, freedom), freedom)
+    whole = softened(whole, limit=150, freedom=freedom)
+    return floor.raised(whole, floor.envelope(-floor.lowest_point(forward(whole).places)) * freedom)[span]
+
+
+def _freedom(frames: int, span: slice) -> np.ndarray:
+    """How much each frame may be corrected: 0 in the neighbours, rising to 1 inside the span."""
+    index = np.arange(frames)
+    opening = smoothstep((index - span.start + 1) / _EASE) if span.start else np.ones(frames)
+    return opening * (smoothstep((span.stop - index) / _EASE) if span.stop < frames else 1)

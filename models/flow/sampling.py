@@ -1,0 +1,52 @@
+"""Drawing tokens from the flow model."""
+
+from __future__ import annotations
+
+from functools import cache
+from itertools import pairwise
+
+import torch
+from torch import Tensor
+
+from models import weights
+from models.flow.network import Flow, per_channel
+from models.styles import STYLES
+
+_CHUNK = 32  # windows at a time: more would fall out of the processor's cache
+GUIDANCE = 1.0
+GUIDE_UNTIL = 0.5
+SHIFT = 1.3
+TEMP = 1.0
+
+
+@cache
+def shipped() -> Flow:
+    """The model on the best device. Its codec, which is cheap and feeds numpy, stays on the CPU."""
+    model = weights.load(Flow(), weights.FOLDER / "flow.safetensors").to(weights.best_device())
+    model.codec.cpu()
+    return model
+
+
+@torch.inference_mode()
+def paint(
+    model: Flow, noise: Tensor, given: Tensor, known: Tensor, places: Tensor, traits: Tensor, steps: int
+) -> Tensor:
+    """Carry `noise` (windows, tokens, channels) to dance, around the `given` tokens where `known` is 1."""
+    device = model.spread.device
+    times = torch.linspace(0, 1, steps + 1) ** SHIFT
+    painted = []
+    for chunk in zip(*(part.to(device).split(_CHUNK) for part in (noise, given, known, places, traits)), strict=True):
+        noise, given, known, places, traits = chunk
+        free = 1 - per_channel(known)
+        x, earlier = torch.lerp(given, noise * TEMP, free), None
+        untold = torch.cat([torch.zeros_like(traits[:, : len(STYLES)]), traits[:, len(STYLES) :]], dim=1)
+        for now, then in pairwise(times.tolist()):
+            time = torch.full([len(x)], now, device=device)
+            velocity = model(x, time, known, places, traits)
+            if GUIDANCE != 1 and now < GUIDE_UNTIL:
+                velocity = torch.lerp(model(x, time, known, places, untold), velocity, GUIDANCE)
+            # Adams-Bashforth: second order for one pass a step. Euler steps this few would shrink the moves.
+            slope = (velocity - earlier[1]) / (now - earlier[0]) if earlier else 0
+            x, earlier = x + free * (then - now) * (velocity + slope * (then - now) / 2), (now, velocity)
+        painted.append(x)
+    return torch.cat(painted).cpu()

@@ -1,0 +1,111 @@
+"""The one-call ways in: analyse a song, dance to it, load a clip, carry a clip on."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from models.body.motion import FPS, Motion, concatenate, frame_at
+from models.body.tempo import movement_beat
+from studio.audio import music
+from studio.audio.analysis import Analysis
+from studio.audio.grid import LONGEST_SONG, Grid
+from studio.engines import DEFAULT_ENGINE
+from studio.errors import StudioError, checked
+from studio.formats import read_motion
+from studio.perform import Recipe, perform, perform_loop
+from studio.performance import Performance
+from studio.staging import formation
+
+
+def analyze(audio: str | Path, **grid: Any) -> Analysis:
+    """Beats, bars, sections and loudness. `grid` corrects them: `bpm`, `first_downbeat`, `metre`, `pace`, `beats`."""
+    return music.analyze(audio, checked(Grid, **grid))
+
+
+def _grid_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    """Take the grid's settings out of `settings`, which leaves the engine's."""
+    return {name: settings.pop(name) for name in Grid.model_fields if name in settings}
+
+
+def _check_duration(duration: float | None) -> None:
+    if duration is not None and not 1 / FPS <= duration <= LONGEST_SONG:
+        raise StudioError(f"A dance cannot last {duration:g} s. Choose from one frame to {LONGEST_SONG // 3600} hours.")
+
+
+def dance(
+    audio: str | Path,
+    *,
+    engine: str = DEFAULT_ENGINE,
+    seed: int = 0,
+    dancers: int = 1,
+    start: float = 0.0,
+    duration: float | None = None,
+    loop: bool = False,
+    **settings: Any,
+) -> Performance:
+    """Dance to a song, or to `duration` seconds of it from `start`.
+
+    `settings` are the engine's controls and `analyze`'s corrections. With `loop`, the span moves to the nearest bar
+    lines, and the last frame leads into the first.
+
+    >>> studio.dance("song.mp3", style="house", dancers=3).save("dance.mp4")
+    """
+    grid = _grid_settings(settings)
+    recipe = Recipe.of(engine, seed, **settings)
+    formation(dancers)
+    _check_duration(duration)
+    analysis = analyze(audio, **grid)
+    if not 0 <= start < analysis.duration:
+        raise StudioError(f'"{audio}" lasts {analysis.duration:.1f} s, so it has no time {start:g}. Start within it.')
+    end = min(start + (duration or math.inf), analysis.duration)
+    if loop and len(lines := analysis.downbeats) > 1:
+        first = min(np.abs(lines - start).argmin(), len(lines) - 2)
+        start, end = lines[first], lines[max(np.abs(lines - lines[first] - (end - start)).argmin(), first + 1)]
+    make = perform_loop if loop else perform
+    motions = tuple(make(analysis, recipe, dancer=dancer, start=start, end=end) for dancer in range(dancers))
+    return Performance(motions, Path(audio), frame_at(start) / FPS, analysis)
+
+
+def load(motion: str | Path, *, audio: str | Path | None = None) -> Performance:
+    """A clip from a file, to render or convert. `audio` starts with its first frame."""
+    return Performance((read_motion(motion),), None if audio is None else Path(audio))
+
+
+def continue_motion(
+    motion: str | Path | Motion,
+    *,
+    audio: str | Path | None = None,
+    duration: float | None = None,
+    engine: str = "lstm-mdn",
+    seed: int = 0,
+    **settings: Any,
+) -> Performance:
+    """The clip, then `duration` more seconds that carry on from it.
+
+    `audio` starts with the clip's first frame, and by default the dance lasts to its end. Without music the dance
+    keeps the clip's own beat, or `bpm`, for 30 s by default.
+    """
+    grid = _grid_settings(settings)
+    recipe = Recipe.of(engine, seed, **settings)
+    _check_duration(duration)
+    clip = (motion if isinstance(motion, Motion) else read_motion(motion)).resampled(FPS)
+    if audio is None:
+        if unusable := sorted(grid.keys() - {"bpm"}):
+            raise StudioError(
+                f"Without music there is no {unusable[0].replace('_', ' ')} to set. Add a song, or leave it out."
+            )
+        bpm, beat = movement_beat(clip)
+        bpm, end = checked(Grid, **grid).bpm or bpm, clip.duration + (duration or 30)
+        analysis = Analysis.metronome(end, bpm, beat % (60 / bpm))
+    else:
+        analysis = analyze(audio, **grid)
+        end = min(clip.duration + (duration or math.inf), analysis.duration)
+        if frame_at(end) <= len(clip):
+            raise StudioError(f'"{audio}" ends before the clip does. Choose music longer than {clip.duration:.1f} s.')
+    spot = clip.root[-1] * [1, 0, 1]  # the dance goes on where the clip left off, not at the centre
+    sequel = perform(analysis, recipe, start=clip.duration, end=end, before=clip.moved(-spot)).moved(spot)
+    return Performance((concatenate([clip, sequel]),), None if audio is None else Path(audio), analysis=analysis)

@@ -1,0 +1,42 @@
+"""The `eightcount` command."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from cyclopts import App
+
+from studio.cli import commands
+from studio.cli.options import say
+from studio.errors import StudioError
+
+app = App(
+    name="eightcount",
+    help="Turn a song into a dance video.",
+    version=lambda: version("eightcount"),
+    help_format="plaintext",
+    result_action="return_none",
+    suppress_keyboard_interrupt=False,
+)
+for command in (commands.dance, commands.demo, commands.ui, commands.analyze, commands.render, commands.convert):
+    app.command(command)
+app.command(commands.continue_, name="continue")
+app.command(commands.engines)
+app.command("studio.cli.project:app", name="project", help="Audition takes, cut between them, regenerate bars.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Being told to stop unwinds like Ctrl-C, so it too leaves no partial file or encoder behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(sys.argv[1:] if arguments is None else arguments)
+    except StudioError as error:
+        say(f"error: {error}".replace("\n", "\\n"))
+        return 1
+    except KeyboardInterrupt:
+        say("Stopped.")
+        return 130
+    return 0

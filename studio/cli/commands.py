@@ -1,0 +1,203 @@
+"""The commands that make one file from another. Each checks its settings before any slow work."""
+
+import json as jsonlib
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+import studio
+from samples import SONGS
+from studio.cli import options
+from studio.cli.options import (
+    ControlOptions,
+    EngineName,
+    GridOptions,
+    Output,
+    Overwrite,
+    PictureOptions,
+    Seed,
+    Time,
+    given,
+    say,
+)
+from studio.engines import DEFAULT_ENGINE, ENGINES, STYLES
+from studio.errors import checked
+from studio.performance import Performance, check_output
+from studio.picture import MOST_DANCERS, Picture
+
+Json = Annotated[bool, Parameter(negative=(), show_default=False, help="Print everything, as JSON.")]
+
+
+def _check(output: Path, picture: Any, overwrite: bool, dancers: int = 1) -> None:
+    checked(Picture, **given(picture))
+    check_output(output, dancers=min(dancers, MOST_DANCERS), overwrite=overwrite)
+
+
+def _save(performance: Performance, output: Path, picture: Any, overwrite: bool) -> None:
+    if performance.analysis and performance.analysis.notice:
+        say(performance.analysis.notice)
+    with options.progress_bar("Rendering") as progress:
+        paths = performance.save(output, overwrite=overwrite, progress=progress, **given(picture))
+    for path in paths:
+        say(f'Wrote "{path}".')
+
+
+def dance(
+    audio: Path,
+    /,
+    *,
+    output: Output,
+    engine: EngineName = DEFAULT_ENGINE,
+    seed: Seed = 0,
+    dancers: int = 1,
+    start: Time = 0.0,
+    duration: Time | None = None,
+    loop: Annotated[bool, Parameter(negative=(), show_default=False)] = False,
+    overwrite: Overwrite = False,
+    controls: ControlOptions = None,
+    grid: GridOptions = None,
+    picture: PictureOptions = None,
+) -> None:
+    """Make a dance video, or a motion file, from a song.
+
+    Args:
+        audio: Any file that a music player opens.
+        dancers: How many dance.
+        start: Where in the song to begin, in seconds or m:ss.
+        duration: How much of the song to dance to.
+        loop: Dance whole bars whose last frame leads into their first.
+    """
+    _check(output, picture, overwrite, dancers)
+    span = {"start": start, "duration": duration, "loop": loop}
+    performance = studio.dance(
+        audio, engine=engine, seed=seed, dancers=dancers, **span, **given(controls), **given(grid)
+    )
+    _save(performance, output, picture, overwrite)
+
+
+def demo(*, output: Output | None = None, overwrite: Overwrite = False) -> None:
+    """Dance to a sample song, and write the video into this folder."""
+    if output is None:
+        output, number = Path("demo.mp4"), 1
+        while output.exists() and not overwrite:
+            number += 1
+            output = Path(f"demo-{number}.mp4")
+    dance(next(iter(SONGS.values())), output=output, overwrite=overwrite)
+
+
+def continue_(
+    motion: Path,
+    /,
+    *,
+    output: Output,
+    audio: Path | None = None,
+    duration: Time | None = None,
+    engine: EngineName = "lstm-mdn",
+    seed: Seed = 0,
+    overwrite: Overwrite = False,
+    controls: ControlOptions = None,
+    grid: GridOptions = None,
+    picture: PictureOptions = None,
+) -> None:
+    """Carry on from the end of a clip. The output holds the clip, then what follows.
+
+    Args:
+        motion: A .bvh, .npz or .pkl clip.
+        audio: Music that starts with the clip's first frame. Without it the dance keeps the clip's own beat.
+        duration: How much to add. By default the rest of the music, or 30 s without any.
+    """
+    _check(output, picture, overwrite)
+    settings = given(controls) | given(grid)
+    performance = studio.continue_motion(motion, audio=audio, duration=duration, engine=engine, seed=seed, **settings)
+    _save(performance, output, picture, overwrite)
+
+
+def render(
+    motion: Path,
+    /,
+    *,
+    output: Output,
+    audio: Path | None = None,
+    overwrite: Overwrite = False,
+    picture: PictureOptions = None,
+) -> None:
+    """Make a video of a motion file.
+
+    Args:
+        motion: A .bvh, .npz or .pkl clip.
+        audio: Sound that starts with the clip's first frame.
+    """
+    _check(output, picture, overwrite)
+    _save(studio.load(motion, audio=audio), output, picture, overwrite)
+
+
+def convert(source: Path, target: Path, /, *, overwrite: Overwrite = False) -> None:
+    """Turn a motion file into another format, on our skeleton.
+
+    Args:
+        source: A .bvh, .npz or .pkl clip.
+        target: A .bvh or .npz file.
+    """
+    render(source, output=target, overwrite=overwrite)
+
+
+def analyze(audio: Path, /, *, json: Json = False, grid: GridOptions = None) -> None:
+    """Show a song's tempo, bars and sections.
+
+    Args:
+        audio: Any file that a music player opens.
+    """
+    from studio.choreography.styles import suggest_style
+
+    analysis = studio.analyze(audio, **given(grid))
+    if analysis.notice:
+        say(analysis.notice)
+    if json:
+        print(jsonlib.dumps(analysis.to_json()))
+        return
+    print(f"Length    {_clock(analysis.duration)}")
+    print(f"Tempo     {analysis.tempo:.1f} BPM, {analysis.metre} beats to the bar")
+    print(f"Beats     {len(analysis.beats)}, in {len(analysis.downbeats)} bars from {analysis.downbeats[0]:.2f} s")
+    print(f"Onsets    {len(analysis.onsets)}")
+    print(f"Style     {suggest_style(analysis)}")
+    for index, section in enumerate(analysis.sections):
+        span = f"{_clock(section.start):>5} to {_clock(section.end):>5}"
+        print(f"{'' if index else 'Sections':10}{section.label:2}{span}  energy {section.energy:.2f}")
+
+
+def _clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
+def engines(*, json: Json = False) -> None:
+    """List the engines, their controls, and the styles."""
+    if json:
+        listed = [
+            {
+                "name": name,
+                "default": name == DEFAULT_ENGINE,
+                "summary": engine.summary,
+                "styles": STYLES,
+                "controls": engine.controls.model_json_schema()["properties"],
+            }
+            for name, engine in ENGINES.items()
+        ]
+        print(jsonlib.dumps(listed))
+        return
+    for name, engine in ENGINES.items():
+        print(f"{name}{' (default)' if name == DEFAULT_ENGINE else ''}\n  {engine.summary}")
+        print("  " + " ".join(f"--{control}" for control in engine.controls.model_fields))
+    print(f"\nStyles: {', '.join(STYLES)}")
+
+
+def ui(*, port: int | None = None, browser: bool = True) -> None:
+    """Open the editing studio in your browser.
+
+    Args:
+        port: The port on this computer to serve the page from.
+        browser: Open the page once it is ready.
+    """
+    from studio.ui import launch
+
+    launch(port, browser)

@@ -1,0 +1,98 @@
+"""Options that several commands share. Those of the engines, the grid and the picture come from their types."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import field, make_dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter, Token
+from pydantic.fields import FieldInfo
+
+from studio.audio.grid import Grid
+from studio.engines import ENGINES
+from studio.picture import Picture
+
+
+def seconds(text: str) -> float:
+    """Read a time given as seconds, `m:ss` or `h:mm:ss`."""
+    try:
+        parts = [float(part) for part in text.split(":")]
+    except ValueError:
+        parts = []
+    if not 1 <= len(parts) <= 3 or "-" in text or not all(map(math.isfinite, parts)) or max(parts[1:], default=0) >= 60:
+        raise ValueError(f'"{text}" is not a time. Give seconds, such as 83.5, or minutes and seconds, such as 1:23.5.')
+    return sum(part * 60**power for power, part in enumerate(reversed(parts)))
+
+
+def _time(_: type, tokens: Sequence[Token]) -> float:
+    return seconds(tokens[0].value)
+
+
+Time = Annotated[float, Parameter(converter=_time)]
+Output = Annotated[
+    Path, Parameter(name=["--output", "-o"], help="The file to write. Its extension chooses the format.")
+]
+Overwrite = Annotated[bool, Parameter(negative=(), show_default=False, help="Replace the output if it exists.")]
+EngineName = Annotated[str, Parameter(help=f"One of {', '.join(ENGINES)}.")]
+Seed = Annotated[int, Parameter(help="Another number gives another dance.")]
+
+
+def _options(group: str, fields: Mapping[str, FieldInfo], notes: Mapping[str, str], **kinds: Any) -> Any:
+    """A class of options, one for each field, in which None means not given. `kinds` changes how one is typed."""
+    options = []
+    for name, info in fields.items():
+        default = "x".join(map(str, info.default)) if isinstance(info.default, tuple) else info.default
+        words = [info.description, notes.get(name), None if default is None else f"Default: {default}."]
+        parameter = Parameter(help=" ".join(filter(None, words)), group=group)
+        options.append((name, Annotated[kinds.get(name, info.annotation) | None, parameter], field(default=None)))
+    return Annotated[make_dataclass(group, options, kw_only=True) | None, Parameter(name="*")]
+
+
+_CONTROLS = {name: info for engine in ENGINES.values() for name, info in engine.controls.model_fields.items()}
+_OWNERS = {name: [key for key, engine in ENGINES.items() if name in engine.controls.model_fields] for name in _CONTROLS}
+_ONLY = {name: f"For {' and '.join(owners)} only." for name, owners in _OWNERS.items() if len(owners) < len(ENGINES)}
+
+ControlOptions: Any = _options("Dance", _CONTROLS, _ONLY)
+GridOptions: Any = _options("Beats", Grid.model_fields, {"beats": "Give a file."}, beats=Path, first_downbeat=Time)
+PictureOptions: Any = _options("Picture", Picture.model_fields, {}, size=str)
+
+
+def given(options: Any) -> dict[str, Any]:
+    """The options of one of the classes above that the user set, with a list of beats read from its file."""
+    values = {name: value for name, value in vars(options).items() if value is not None} if options else {}
+    if "beats" in values:
+        from studio.audio.beat_list import read_grid
+
+        values = read_grid(values.pop("beats")).model_dump(exclude_defaults=True) | values
+    return values
+
+
+def say(text: str) -> None:
+    """A line for the user that is not the command's result."""
+    print(text, file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """Yield a function that takes the share done. The bar appears with its first call."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+    columns = label, BarColumn(), TaskProgressColumn(), TimeRemainingColumn(elapsed_when_finished=True)
+    bar = Progress(*columns, console=Console(stderr=True), refresh_per_second=4)
+    task = bar.add_task(label, total=1)
+
+    def report(share: float) -> None:
+        bar.start()
+        bar.update(task, completed=share)
+
+    try:
+        yield report
+    finally:
+        if bar.live.is_started:
+            bar.stop()

@@ -1,0 +1,44 @@
+"""The controls that every engine has. The command line's options and the page's widgets are made from these types."""
+
+from __future__ import annotations
+
+import math
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from models.styles import STYLES
+
+
+def style_shares(blend: str) -> list[float]:
+    """Each style's share of a blend such as "house:2,lock"."""
+    shares = dict.fromkeys(STYLES, 0.0)
+    for part in blend.replace("+", ",").split(","):
+        name, _, amount = part.partition(":")
+        name = "-".join(name.lower().replace("_", " ").split())
+        if name not in shares:
+            raise ValueError(f'there is no style "{name}". Choose auto, or from {", ".join(STYLES)}')
+        try:
+            weight = float(amount or 1)
+        except ValueError:
+            weight = math.nan
+        if not 0 < weight < 1e9:
+            raise ValueError(f'the share of {name} must be a number above 0, as in "{name}:2"')
+        shares[name] += weight
+    return [share / sum(shares.values()) for share in shares.values()]
+
+
+class Controls(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    style: str = Field("auto", description='A style, a blend such as "house:2,lock", or auto to suit the music.')
+    energy: float | None = Field(None, ge=0, le=1, description="How big the moves are. Unset, it follows the song.")
+    accent: float = Field(0.5, ge=0, le=1, description="How sharply moves land on the beat.")
+    stray: float = Field(0.15, ge=0, le=1, description="How far extra dancers stray from the lead; 0 is unison.")
+
+    @field_validator("style")
+    @classmethod
+    def _known_style(cls, style: str) -> str:
+        if style.strip().lower() == "auto":
+            return "auto"
+        style_shares(style)
+        return style

@@ -1,0 +1,52 @@
+"""The `lstm-mdn` engine: improvisation, one step at a time, carrying on from whatever came before."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from studio.engines.controls import Controls
+from studio.engines.protocol import Engine, Request
+
+if TYPE_CHECKING:
+    from models.body.motion import Motion
+
+
+class LstmMdnControls(Controls):
+    temperature: float = Field(0.7, ge=0, le=1.5, description="How adventurous the improvisation is.")
+
+
+def generate(request: Request[LstmMdnControls]) -> Motion:
+    import numpy as np
+    import torch
+    from scipy import ndimage
+
+    from models.body import poses
+    from models.body.features import from_features, to_features
+    from models.body.motion import FPS
+    from models.lstm_mdn.network import COMPONENTS, STEPS_PER_BEAT, cues, shipped
+    from studio.choreography.phrases import energy_at
+
+    model, clock, times = shipped(), request.clock, request.times
+    before = request.before or poses.held(poses.stance(), FPS)
+    moments = np.array([times[0] - before.duration, times[0] - 1 / FPS, times[-1]])
+    earliest, latest, closing = clock.count_at(moments)
+    known = max(int((latest - earliest) * STEPS_PER_BEAT), 3)
+    counts = latest + np.arange(1 - known, (closing - latest) * STEPS_PER_BEAT + 3) / STEPS_PER_BEAT
+    history = model.encode(torch.from_numpy(to_features(clock.counted(before, moments[0], counts[:known]))))
+
+    whole = counts.astype(int).clip(0, len(clock.times) - 2)
+    bpm = np.clip(60 / (clock.times[whole + 1] - clock.times[whole]), 72, 142)
+    energy = energy_at(request.analysis, clock.times[whole], request.controls.energy)
+    pace = np.interp(energy, [0, 0.5, 1], request.style @ model.paces.numpy()).clip(0.35)
+    bpm, pace = (ndimage.uniform_filter1d(values, 4 * STEPS_PER_BEAT) for values in (bpm, pace))
+    told = torch.from_numpy(cues(clock.places[whole] + counts % 1, request.style, bpm, pace))
+    noise = torch.from_numpy(request.chance.normal((len(counts) - known, COMPONENTS + 1), int(whole[known])))
+    danced = torch.cat([history, model.carry_on(history, told, noise, request.controls.temperature)])
+    return clock.played(from_features(model.decode(danced).numpy(), STEPS_PER_BEAT), counts[0], times)
+
+
+ENGINE = Engine(
+    "Loose improvisation that carries on from any clip, for as long as you like.", LstmMdnControls, generate
+)

@@ -1,0 +1,93 @@
+"""From music and a recipe to finished motion. Dancing, regenerating, continuing and looping are this one call."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from models.body import poses
+from models.body.arms import with_loose_wrists
+from models.body.features import UPPER_JOINTS
+from models.body.joins import followed_by
+from models.body.motion import FPS, Motion, concatenate, frame_at
+from models.body.polish import polish
+from studio.audio.analysis import Analysis
+from studio.choreography.chance import Chance
+from studio.choreography.clock import Clock
+from studio.choreography.holds import stretches
+from studio.choreography.styles import shares_for
+from studio.engines import ENGINES
+from studio.engines.protocol import Part, Request
+from studio.engines.recipe import Recipe
+from studio.errors import StudioError
+
+__all__ = ["Recipe", "perform", "perform_loop"]
+
+_CONTEXT = 4 * FPS  # frames of each neighbour that an engine sees
+
+
+def perform(
+    analysis: Analysis,
+    recipe: Recipe,
+    *,
+    dancer: int = 0,
+    start: float = 0.0,
+    end: float | None = None,
+    before: Motion | None = None,
+    after: Motion | None = None,
+    keep: Motion | None = None,
+    part: Part = "all",
+) -> Motion:
+    """Polished motion for the frames from `start` up to `end` seconds of the song.
+
+    It joins `before` and `after`. Without them it starts from a stance and ends on a pose. With `part`, only that
+    half of the body is new, and the other is `keep`'s, bit for bit. Dancers after the first follow the first.
+    """
+    controls = recipe.typed_controls()
+    first, last = frame_at(start), frame_at(analysis.duration if end is None else end)
+    if last <= first:
+        raise StudioError("That span is shorter than one frame. Choose a longer one.")
+    if part != "all" and (keep is None or len(keep) != last - first):
+        raise ValueError("changing half of the body needs the span's present motion as `keep`")
+    before, after = before[-_CONTEXT:] if before else None, after[:_CONTEXT] if after else None
+    clock, style = Clock(analysis, accent=controls.accent), shares_for(controls.style, analysis)
+    chance = Chance(recipe.seed, recipe.variation, dancer, controls.stray)
+
+    pieces: list[Motion] = []
+    lead = before
+    for begin, stop, hold in stretches(analysis, first, last, opens=not before, closes=not after):
+        tail = after if stop == last else None
+        if hold:
+            piece = poses.held(tail or (poses.steadiest(lead[-2 * FPS :]) if lead else poses.stance()), stop - begin)
+        else:
+            kept = keep[begin - first : stop - first] if keep and part != "all" else None
+            times = np.arange(begin, stop) / FPS
+            request = Request(analysis, clock, times, controls, style, chance, lead, tail, kept, part)
+            piece = with_loose_wrists(ENGINES[recipe.engine].generate(request))
+        pieces.append(followed_by(pieces[-1], piece) if pieces else piece)
+        lead = pieces[-1][-_CONTEXT:]
+    danced = polish(_with_kept_half(concatenate(pieces), keep, part), before=before, after=after)
+    return _with_kept_half(danced, keep, part)
+
+
+def perform_loop(analysis: Analysis, recipe: Recipe, *, dancer: int = 0, start: float, end: float) -> Motion:
+    """Motion from `start` to `end` whose last frame leads into its first. Whole bars loop best."""
+    if end - start < 1:
+        raise StudioError("A loop needs at least one second. Choose a longer span.")
+    standing = poses.held(poses.stance(), FPS)
+    # Dance on past both ends first, so that neither end is a stance, and then dance the second half into the first.
+    early, middle = max(start - 2, -2.0), max((start + end) / 2, end - 8)
+    whole = perform(analysis, recipe, dancer=dancer, start=early, end=end + 2, before=standing, after=standing)
+    opening = whole[frame_at(start) - frame_at(early) : frame_at(middle) - frame_at(early)]
+    closing = perform(analysis, recipe, dancer=dancer, start=middle, end=end, before=opening, after=opening)
+    return concatenate([opening, closing])
+
+
+def _with_kept_half(motion: Motion, keep: Motion | None, part: Part) -> Motion:
+    if keep is None or part == "all":
+        return motion
+    upper, lower = (motion, keep) if part == "upper" else (keep, motion)
+    xyzw = lower.xyzw.copy()
+    xyzw[:, UPPER_JOINTS] = upper.xyzw[:, UPPER_JOINTS]
+    return replace(lower, xyzw=xyzw)
