@@ -10,9 +10,10 @@ import numpy as np
 
 from render import look
 from render.camera import View
-from render.lanes import kernel
-from render.raster import F
+from render.jit import F, kernel
 from render.shadows import CELL, Shadows
+
+_RING_GAP, _RING_WIDTH = 0.8, F(0.009)  # metres
 
 # For each of Y, Cb and Cr, the parabola in tone that passes through the three colours.
 COLOURS = np.polynomial.polynomial.polyfit([0, 0.5, 1], look.BACKDROP @ look.TO_YCBCR.T, 2).T.astype(F, order="C")
@@ -39,11 +40,20 @@ def tones(view: View, size: tuple[int, int], radius: float, shadows: Shadows, ro
     dx, dz = F(axes[0, 0] * distance / view.focal), F(axes[0, 2] * distance / view.focal)
     x0 = F(eye[0] + (up * axes[1, 0] - axes[2, 0]) * distance - dx * middle)
     z0 = F(eye[2] + (up * axes[1, 2] - axes[2, 2]) * distance - dz * middle)
+    stride = distance / fall / view.focal  # how far the floor recedes from this row to the next
+    deep_x, deep_z = F(axes[2, 0] * stride), F(axes[2, 2] * stride)
     falloff = F(0.5 / radius**2)
     for i in range(width):
         x, z = x0 + dx * F(np.int32(i)), z0 + dz * F(np.int32(i))
-        spread = F(1) + (x * x + z * z) * falloff
-        out[i] += F(0.66) / (spread * spread)
+        squared = x * x + z * z
+        pool = F(1) / (F(1) + squared * falloff) ** 2
+        # Faint rings hold the eye to the floor while the camera moves. Each spreads over its pixel, so none shimmers.
+        out_from_centre = np.sqrt(squared + F(1e-6))
+        turns = out_from_centre * F(1 / _RING_GAP)
+        off_ring = abs(turns - np.floor(turns + F(0.5))) * F(_RING_GAP) + max(F(0.5) - turns, F(0))
+        blur = _RING_WIDTH + abs(x * dx + z * dz) / out_from_centre + abs(x * deep_x + z * deep_z) / out_from_centre
+        ring = max(blur - off_ring, F(0)) * _RING_WIDTH / (blur * blur)
+        out[i] += pool * (F(0.66) + F(0.16) * pool * ring)
 
     # The stretch of the row that crosses the shadows' grid.
     cells = shadows.floor
@@ -51,7 +61,7 @@ def tones(view: View, size: tuple[int, int], radius: float, shadows: Shadows, ro
     first, last = 0.0, float(width)
     for start, step, length in ((x0, dx, cells.shape[1]), (z0, dz, cells.shape[0])):
         pace = step if abs(step) > 1e-9 else 1e-9
-        enter, leave = (0.5 - start) / pace, (length - 1.5 - start) / pace
+        enter, leave = float((0.5 - start) / pace), float((length - 1.5 - start) / pace)
         first, last = max(first, min(enter, leave) + 1), min(last, max(enter, leave))
     if first >= last:
         return

@@ -1,4 +1,4 @@
-"""Cameras."""
+"""Cameras, and where they must stand to keep the dancers in the picture."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 from scipy.spatial.transform import Rotation
 
 
@@ -24,6 +25,8 @@ REACH = 0.9
 RATE = 30
 """How many times a second a camera looks where the dancers are."""
 
+_MARGIN = 0.12  # metres kept clear around every point
+
 
 @dataclass(frozen=True)
 class Rig:
@@ -33,41 +36,44 @@ class Rig:
     pitch: float = 9.0  # degrees of looking down
     lens: float = 27.0  # degrees that the picture's height takes in
     lap: float = math.inf  # seconds for once round the stage
-    low: float = -0.28  # the heights in metres that stay in the picture even when nobody is there
-    high: float = 2.0
-    wide: float = 0.72  # likewise, metres to each side
-    margin: float = 0.14  # metres kept clear around every point
+    low: float = -0.3  # the heights in metres at each dancer's spot that stay in the picture even when empty
+    high: float = 2.03
+    wide: float = 0.95  # likewise, metres to each side
+    deep: float = 0.0  # likewise, metres ahead and behind
 
 
-def film(rig: Rig, points: np.ndarray, first: int, times: np.ndarray, size: tuple[int, int]) -> list[View]:
+def film(
+    rig: Rig, spots: np.ndarray, points: np.ndarray, first: int, times: np.ndarray, size: tuple[int, int]
+) -> list[View]:
     """A view for each of `times` that follows the centroid of `points` and keeps them all in the picture.
 
-    `points` is (ticks, points, 3), at the times `(first + tick) / RATE`. Each side of the picture is a plane, which
-    gives way before a point comes to it and returns after. The four planes then fix the camera's place.
+    `points` is (ticks, points, 3), at the times `(first + tick) / RATE`, and `spots` is where the dancers belong. Each
+    side of the picture is a plane, which gives way before a point comes to it. The four planes fix the camera's place.
     """
     ticks = (first + np.arange(len(points))) / RATE
-    nearness = 1 - np.minimum(np.abs(times[:, None] - ticks) / REACH, 1)
-    ease = nearness * nearness * (3 - 2 * nearness)
-    centroids = points.mean(axis=1) * [1, 0, 1]
-    centres = ease @ centroids / ease.sum(axis=1, keepdims=True)
+    apart = np.abs(times[:, None] - ticks)
+    centres = _window(apart, REACH) @ (points.mean(axis=1) * [1, 0, 1])
 
     # In the camera's frame, the outward normals of the top, bottom, right and left planes.
     rise = math.tan(math.radians(rig.lens / 2))
     run = rise * size[0] / size[1]
     planes = np.array([[0, 1, rise], [0, -1, rise], [1, 0, run], [-1, 0, run]])
     normals = planes @ _axes(rig, ticks)
-    reached = (points @ normals.swapaxes(1, 2)).max(axis=1) + rig.margin * np.linalg.norm(planes, axis=1)
-    needed = reached - np.einsum("kpc,tc->tkp", normals, centres)
-    upwards = normals[0, :, 1]
-    usual = np.array([rig.high, rig.low, 1, 1]) * upwards + [0, 0, rig.wide, rig.wide]
-    # A high norm over the window is no less than its maximum, and has no corners.
-    excess = np.maximum(needed - usual, 0)
-    top, bottom, right, left = (usual + ((excess * ease[..., None]) ** 16).sum(axis=1) ** (1 / 16)).T
+    usual = ((spots - spots.mean(axis=0)) @ normals.swapaxes(1, 2)).max(axis=1)
+    usual += (
+        normals[..., 1] * [rig.high, rig.low, 1, 1] + [0, 0, rig.wide, rig.wide] + rig.deep * np.abs(normals[..., 2])
+    )
+    reached = (points @ normals.swapaxes(1, 2)).max(axis=1) + _MARGIN * np.linalg.norm(planes, axis=1)
+    needed = np.maximum(reached - np.einsum("kpc,tc->tkp", normals, centres), usual)
+    # Holding each extreme for as long as the smoothing lasts keeps the smoothed plane outside it.
+    held = maximum_filter1d(needed, 2 * int(REACH / 2 * RATE) + 1, axis=1, mode="nearest")
+    top, bottom, right, left = np.einsum("tk,tkp->pt", _window(apart, REACH / 2), held)
 
     tall, broad = (top + bottom) / (2 * rise), (right + left) / (2 * run)
-    back = (tall + broad + np.hypot(tall - broad, 0.25)) / 2
-    # Of any height to spare, less goes to the floor than to the air.
-    places = np.column_stack([(right - left) / 2, (top - bottom) / 2 + 0.1 * (back - tall) * rise, back])
+    back = (tall + broad + np.hypot(tall - broad, 0.4)) / 2
+    # Of any height to spare, less goes to the floor than to the air. A camera that looks up must not sink as it backs.
+    lift = (back - tall) * max(0.1 * rise, math.tan(math.radians(-rig.pitch)))
+    places = np.column_stack([(right - left) / 2, (top - bottom) / 2 + lift, back])
     axes = _axes(rig, times)
     eyes = centres + np.einsum("tc,tcw->tw", places, axes)
     return [
@@ -78,3 +84,8 @@ def film(rig: Rig, points: np.ndarray, first: int, times: np.ndarray, size: tupl
 def _axes(rig: Rig, times: np.ndarray) -> np.ndarray:
     angles = np.column_stack([np.full(len(times), -rig.pitch), rig.bearing + 360 * times / rig.lap])
     return np.ascontiguousarray(Rotation.from_euler("xy", angles, degrees=True).as_matrix().swapaxes(1, 2))
+
+
+def _window(apart: np.ndarray, reach: float) -> np.ndarray:
+    weights = np.maximum(1 - (apart / reach) ** 2, 0) ** 2
+    return weights / weights.sum(axis=1, keepdims=True)

@@ -1,8 +1,8 @@
 """Eight numbers handled as one inside numba kernels: the samples of a pixel, or the attributes of a vertex.
 
 numba vectorises long loops but not short fixed ones. `Lanes` is LLVM's portable vector type, which becomes AVX on x86
-and NEON on ARM. Lanes hold float32 or int32, and a comparison gives a mask. A scalar on the right of an operator applies
-to every lane. Nothing here checks bounds.
+and NEON on ARM. Lanes hold float32 or int32, and a comparison gives a mask. A scalar on the right of an operator
+applies to every lane. Nothing here checks bounds.
 """
 
 from __future__ import annotations
@@ -11,15 +11,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-import numba
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 8
 
-kernel: Callable[[Callable[..., Any]], Any] = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-"""Compiles a function once for each machine, to run on any thread."""
+_primitive: Callable[[Callable[..., Any]], Any] = intrinsic  # numba's own hints count the hidden first argument
 
 
 class Lanes(types.Type):
@@ -96,13 +94,13 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.gep(rows, [context.cast(builder, args[1], row, types.intp)])
 
 
-@intrinsic
+@_primitive
 def load(_: Any, array: Any, row: Any) -> Any:
     """A row of a C-contiguous (rows, 8) array."""
     return Lanes(array.dtype)(array, row), lambda *call: call[1].load(_address(*call), align=4)
 
 
-@intrinsic
+@_primitive
 def store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, signature, args), align=4)
@@ -110,7 +108,7 @@ def store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
     return types.none(array, row, Lanes(array.dtype)), emit
 
 
-@intrinsic
+@_primitive
 def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     """Like `np.where`. One of the two choices may be a scalar."""
     lanes = chosen if isinstance(chosen, Lanes) else otherwise
@@ -121,7 +119,7 @@ def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     return lanes(mask, chosen, otherwise), emit
 
 
-@intrinsic
+@_primitive
 def to_int(_: Any, lanes: Any) -> Any:
     result = Lanes(types.int32)
     return result(lanes), lambda context, builder, _, args: builder.fptosi(args[0], context.get_value_type(result))
@@ -138,17 +136,17 @@ def _fold(lanes: Lanes, combine: Any) -> Any:
     return lanes.dtype(lanes), emit
 
 
-@intrinsic
+@_primitive
 def least(_: Any, lanes: Any) -> Any:
     return _fold(lanes, _lesser)
 
 
-@intrinsic
+@_primitive
 def total(_: Any, lanes: Any) -> Any:
     return _fold(lanes, ir.IRBuilder.fadd if lanes.dtype == types.float32 else ir.IRBuilder.add)
 
 
-@intrinsic
+@_primitive
 def count(_: Any, mask: Any) -> Any:
     """How many lanes of a mask are true."""
     return types.uint8(mask), lambda _, builder, __, args: builder.ctpop(builder.bitcast(args[0], ir.IntType(LANES)))

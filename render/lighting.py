@@ -9,9 +9,10 @@ from __future__ import annotations
 import numpy as np
 
 from render.camera import View
-from render.lanes import LANES, kernel
+from render.jit import F, kernel
+from render.lanes import LANES
 from render.look import BOUNCE, FILL, FILL_FROM, KEY, KEY_FROM, PORCELAIN, RIMS, RIMS_FROM, SKY, TO_YCBCR
-from render.raster import ATTRIBUTES, DEPTHS, F, X, Y
+from render.raster import DEPTHS, X, Y
 
 _NEAR = F(0.1)  # metres: a triangle with a corner nearer than this is left out
 _TO_YCBCR = TO_YCBCR.astype(F)
@@ -40,7 +41,7 @@ def project(
     scale = F(1) / max(nearest - farthest, F(1e-6))
     for v in range(len(bare)):
         points[v, 2] = (nearest - points[v, 2]) * scale
-    return points, attributes, int(min(max(3 * farthest / focal * scale, 1e-6), 0.5) * DEPTHS)
+    return points, attributes, int(min(max(float(3 * farthest / focal * scale), 1e-6), 0.5) * DEPTHS)
 
 
 @kernel
@@ -57,9 +58,17 @@ def _display(light: F) -> F:
 
 
 @kernel
-def shade(fragments: np.ndarray, found: int, top: int, view: View, size: tuple[int, int], out: np.ndarray) -> None:
+def shade(
+    fragments: np.ndarray,
+    attributes: np.ndarray,
+    found: int,
+    top: int,
+    view: View,
+    size: tuple[int, int],
+    out: np.ndarray,
+) -> None:
     """Light the first `found` fragments, and write their Y, Cb and Cr into the rows of `out`."""
-    axes, a = view.axes, ATTRIBUTES
+    axes, mixed = view.axes, attributes.reshape(-1)
     key_from = (
         _dot(axes[0, 0], axes[0, 1], axes[0, 2], (KEY_FROM[0], KEY_FROM[1], KEY_FROM[2])),
         _dot(axes[1, 0], axes[1, 1], axes[1, 2], (KEY_FROM[0], KEY_FROM[1], KEY_FROM[2])),
@@ -70,21 +79,22 @@ def shade(fragments: np.ndarray, found: int, top: int, view: View, size: tuple[i
     # Seen from behind, the dancer turns away from the key light, and the fill makes up for it.
     fill_gain = F(1) + F(3.5) * max(F(0.35) - key_from[2], F(0))
     for i in range(found):
-        nx, ny, nz = fragments[a, i], fragments[a + 1, i], fragments[a + 2, i]
+        nx, ny, nz = mixed[LANES * i], mixed[LANES * i + 1], mixed[LANES * i + 2]
         scale = F(1) / np.sqrt(nx * nx + ny * ny + nz * nz + F(1e-9))
         nx, ny, nz = nx * scale, ny * scale, nz * scale
-        vx, vy = (middle_x - fragments[X, i]) * pixel, (fragments[Y, i] - middle_y) * pixel
+        vx, vy = (middle_x - F(fragments[X, i])) * pixel, (F(fragments[Y, i]) - middle_y) * pixel
         vz = F(1) / np.sqrt(vx * vx + vy * vy + F(1))
         vx, vy = vx * vz, vy * vz
-        lit = min(max(fragments[a + 6, i], F(0)), F(1))
-        bare = min(max(fragments[a + 7, i] * F(0.8) + F(0.5), F(0)), F(1))
+        lit = min(max(mixed[LANES * i + 6], F(0)), F(1))
+        bare = min(max(mixed[LANES * i + 7] * F(0.8) + F(0.5), F(0)), F(1))
 
         towards_key, towards_eye = _dot(nx, ny, nz, key_from), _dot(nx, ny, nz, (vx, vy, vz))
         wrapped = max(towards_key + F(0.2), F(0)) * F(1 / 1.2)
         key = wrapped * min(wrapped * F(2.5), F(1)) * (F(0.12) + F(0.88) * lit)
         fill = max(_dot(nx, ny, nz, (FILL_FROM[0], FILL_FROM[1], FILL_FROM[2])), F(0)) * fill_gain
         sky = F(0.5) + F(0.5) * _dot(nx, ny, nz, zenith)
-        grazing = min(max(F(1) - towards_eye, F(0)), F(1))
+        # A normal that points away belongs to a fold of skin, which no rim light reaches.
+        grazing = max(F(1) - max(towards_eye, F(-3) * towards_eye), F(0)) ** 2
         rim = max(_dot(nx, ny, nz, (RIMS_FROM[0, 0], RIMS_FROM[0, 1], RIMS_FROM[0, 2])) + F(0.15), F(0)) * grazing
         kick = max(_dot(nx, ny, nz, (RIMS_FROM[1, 0], RIMS_FROM[1, 1], RIMS_FROM[1, 2])) + F(0.15), F(0)) * grazing
         # A highlight with a long tail, as on satin lacquer: the shape of the GGX distribution.
@@ -94,10 +104,10 @@ def shade(fragments: np.ndarray, found: int, top: int, view: View, size: tuple[i
 
         luma = blue = red = F(0)
         for c in range(3):
-            colour = fragments[a + 3 + c, i]
+            colour = mixed[LANES * i + 3 + c]
             colour += bare * (PORCELAIN[c] - colour)
             diffuse = KEY[c] * key + FILL[c] * fill + BOUNCE[c] + (SKY[c] - BOUNCE[c]) * sky
-            edges = (RIMS[0, c] * rim + RIMS[1, c] * kick) * (F(0.3) + F(0.7) * colour)
+            edges = (RIMS[0, c] * rim + RIMS[1, c] * kick) * (F(0.16) + F(0.84) * colour)
             value = _display(colour * diffuse + edges + KEY[c] * gloss)
             luma, blue, red = (
                 luma + _TO_YCBCR[0, c] * value,

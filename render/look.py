@@ -18,7 +18,7 @@ def _towards(x: float, y: float, z: float) -> np.ndarray:
     return (np.array([x, y, z]) / np.linalg.norm([x, y, z])).astype(np.float32)
 
 
-DANCERS = _display("ff7a52", "22c7bd", "ffb838", "ff6fae", "4da3ff", "9fd65c", "b488ff") ** 2.2
+DANCERS = _display("ff7355", "22c7bd", "ffb838", "ff6fae", "4da3ff", "9fd65c", "b488ff") ** 2.2
 """The dancers' colours in linear light. A larger group goes round the list again."""
 
 BACKDROP = _display("12142b", "44457c", "b4a0bc")
@@ -32,8 +32,8 @@ RIMS_FROM = np.stack([_towards(0.78, 0.3, -0.6), _towards(-0.8, 0.15, -0.65)])
 
 # Linear light.
 KEY = np.array([1.45, 1.3, 1.12], np.float32)
-FILL = np.array([0.11, 0.11, 0.18], np.float32)
-RIMS = np.array([[0.8, 1.5, 2.5], [1.5, 0.7, 0.9]], np.float32)
+FILL = np.array([0.15, 0.125, 0.19], np.float32)
+RIMS = np.array([[1.3, 2.1, 3.4], [2.4, 1.2, 1.3]], np.float32)
 SKY = np.array([0.07, 0.075, 0.13], np.float32)
 BOUNCE = np.array([0.12, 0.085, 0.11], np.float32)
-PORCELAIN = np.array([0.7, 0.67, 0.66], np.float32)
+PORCELAIN = np.array([0.72, 0.67, 0.66], np.float32)

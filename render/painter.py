@@ -10,9 +10,10 @@ import numpy as np
 from render import backdrop, lighting, raster, shadows, skinning
 from render.backdrop import COLOURS
 from render.camera import View
-from render.lanes import LANES, kernel
+from render.jit import F, kernel
+from render.lanes import LANES
 from render.mesh import Mesh
-from render.raster import ALPHA, BLOCK, EMPTY, FRAGMENT, SHARE, F, X, Y
+from render.raster import BLOCK, COVERED, EMPTY, LEFT, X, Y
 
 _BAND = 16  # rows
 _BATCH = 528  # fragments shaded together
@@ -77,8 +78,9 @@ def _draw(
 ) -> None:
     width, height = size
     touched = np.zeros(samples.shape[1] // BLOCK, np.bool_)
-    slopes = np.empty((len(listed), 4), np.float32)
-    fragments, colours = np.empty((FRAGMENT, _ROOM), np.float32), np.empty((3, _ROOM), np.float32)
+    slopes = np.empty((len(listed), 6), np.float32)
+    mixed, colours = np.empty((_ROOM, LANES), np.float32), np.empty((3, _ROOM), np.float32)
+    fragments = np.empty((LEFT + 1, _ROOM), np.int32)
     tones = np.zeros((_BAND, samples.shape[1]), np.float32)
     luma = np.zeros((_BAND, samples.shape[1]), np.float32)
     chroma = np.zeros((_BAND // 2, 3, samples.shape[1] // 2), np.float32)
@@ -90,17 +92,16 @@ def _draw(
                 luma[row, i] = COLOURS[0, 0] + tones[row, i] * (COLOURS[0, 1] + tones[row, i] * COLOURS[0, 2])
         triangles = listed[starts[band] : starts[band + 1]]
         numbers = raster.rasterise(points, triangles, top, samples, touched, slopes)
-        found = 0
+        found = np.int64(0)
         for block in range(len(touched)):
             if touched[block]:
                 touched[block] = False
-                found = raster.resolve(
-                    points, attributes, triangles, slopes, numbers, top, block, thickness, samples, fragments, found
-                )
+                found = raster.resolve(samples, block, thickness, fragments, found)
             if found >= _BATCH or block == len(touched) - 1:
-                lighting.shade(fragments, found, top, view, size, colours)
+                raster.interpolate(attributes, triangles, slopes, numbers, fragments, found, mixed)
+                lighting.shade(fragments, mixed, found, top, view, size, colours)
                 _composite(fragments, colours, found, luma, chroma)
-                found = 0
+                found = np.int64(0)
         _quantise(tones, luma, chroma, grain, top, rows, size, frame)
 
 
@@ -108,10 +109,14 @@ def _draw(
 def _composite(fragments: np.ndarray, colours: np.ndarray, found: int, luma: np.ndarray, chroma: np.ndarray) -> None:
     """Lay fragments over `luma`, and sum their Cb, Cr and coverage for each square of four pixels in `chroma`."""
     for i in range(found - 1, -1, -1):
-        x, y, alpha = np.uint32(fragments[X, i]), np.uint32(fragments[Y, i]), fragments[ALPHA, i]
+        x, y, alpha = (
+            np.uint32(fragments[X, i]),
+            np.uint32(fragments[Y, i]),
+            F(fragments[COVERED, i]) / F(fragments[LEFT, i]),
+        )
         # Squared luma is close to linear light. Mixing luma itself would make bright outlines look like rope.
         luma[y, x] = np.sqrt(alpha * colours[0, i] * colours[0, i] + (F(1) - alpha) * luma[y, x] * luma[y, x])
-        x, y, share = x >> np.uint32(1), y >> np.uint32(1), fragments[SHARE, i] * F(0.25)
+        x, y, share = x >> np.uint32(1), y >> np.uint32(1), F(fragments[COVERED, i]) / F(4 * LANES)
         chroma[y, 0, x] += share * colours[1, i]
         chroma[y, 1, x] += share * colours[2, i]
         chroma[y, 2, x] += share

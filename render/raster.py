@@ -1,7 +1,7 @@
 """Triangles to samples, and samples to fragments.
 
-Each pixel has eight samples. A sample is one int32, with its depth in the high bits and its triangle's number in the low
-ones, so the depth test of a whole pixel is one vector minimum. Nothing is shaded until all triangles are down.
+Each pixel has eight samples. A sample is one int32, with its depth in the high bits and its triangle's number in the
+low ones, so a whole pixel's depth test is one vector minimum. Nothing is shaded until all triangles are down.
 
 `points` are (vertices, 3): x to the right and y downwards in pixels, and depth from 0 (near) to 1.
 """
@@ -10,9 +10,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from render.lanes import LANES, count, kernel, least, load, store, to_int, where
+from render.jit import F, kernel
+from render.lanes import LANES, count, least, load, store, to_int, where
 
-F = np.float32
 EMPTY = np.int32(2**31 - 1)
 DEPTHS = 2**30
 """The value of a sample at depth 1."""
@@ -24,9 +24,8 @@ BLOCK = 8
 _PATTERN = np.array([[1, -1, 5, -3, -5, -7, 3, 7], [-3, 3, 1, -5, 5, -1, 7, -7]], F) / 16
 _SEAM = F(1e-4)  # triangles overlap by this share of their size, so that rounding opens no cracks between them
 
-X, Y, SHARE, ALPHA, ATTRIBUTES = range(5)
-FRAGMENT = ATTRIBUTES + LANES
-"""A fragment's rows: its pixel, its share of the pixel and of what nearer fragments leave, then its attributes."""
+X, Y, NEAREST, COVERED, LEFT = range(5)
+"""A fragment's pixel in its band, its nearest sample, its count of samples, and how many nearer fragments left."""
 
 
 @kernel
@@ -69,7 +68,7 @@ def rasterise(
 ) -> int:
     """Draw `facing` triangles into (rows, columns, 8) `samples` that start at the row `top`.
 
-    Marks the `touched` blocks, leaves in `slopes` how each triangle's barycentric coordinates change across the picture,
+    Marks the `touched` blocks, leaves in `slopes` how each triangle's barycentric coordinates change across the band,
     and returns the mask of the samples' low bits.
     """
     rows, columns = samples.shape[:2]
@@ -92,6 +91,7 @@ def rasterise(
         scale = F(1) / ((bx - ax) * (cy - ay) - (cx - ax) * (by - ay))
         ux, uy, vx, vy = (cy - ay) * scale, (ax - cx) * scale, (ay - by) * scale, (bx - ax) * scale
         slopes[t, 0], slopes[t, 1], slopes[t, 2], slopes[t, 3] = ux, uy, vx, vy
+        slopes[t, 4], slopes[t, 5] = ax - F(0.5), ay - F(0.5) - F(top)
         near = points[a, 2] * F(DEPTHS)
         to_b, to_c = points[b, 2] * F(DEPTHS) - near, points[c, 2] * F(DEPTHS) - near
         x, y = across + (F(left) + F(0.5) - ax), down + (F(first + top) + F(0.5) - ay)
@@ -108,19 +108,7 @@ def rasterise(
 
 
 @kernel
-def resolve(
-    points: np.ndarray,
-    attributes: np.ndarray,
-    triangles: np.ndarray,
-    slopes: np.ndarray,
-    numbers: int,
-    top: int,
-    block: int,
-    thickness: int,
-    samples: np.ndarray,
-    fragments: np.ndarray,
-    found: int,
-) -> int:
+def resolve(samples: np.ndarray, block: int, thickness: int, fragments: np.ndarray, found: int) -> int:
     """Empty one block of `samples` into the columns of `fragments` from `found` on, and return the new count.
 
     Samples within `thickness` of each other in depth count as one surface and make one fragment. So only pixels on an
@@ -130,26 +118,37 @@ def resolve(
     for row in range(rows):
         for column in range(block * BLOCK, (block + 1) * BLOCK):
             pixel = load(samples, row * columns + column)
-            left = F(LANES)
+            left = LANES
             while count(pixel < EMPTY):
                 nearest = least(pixel)
                 surface = pixel < nearest + thickness
                 pixel = where(surface, EMPTY, pixel)
                 store(samples, row * columns + column, pixel)
-
-                t = np.uint32(nearest & numbers)
-                a, b, c = triangles[t, 0], triangles[t, 1], triangles[t, 2]
-                x, y = F(column) + F(0.5) - points[a, 0], F(row + top) + F(0.5) - points[a, 1]
-                # The pixel's centre may lie outside a sliver, whose attributes must not be carried far.
-                u = min(max(slopes[t, 0] * x + slopes[t, 1] * y, F(-0.5)), F(1.5))
-                v = min(max(slopes[t, 2] * x + slopes[t, 3] * y, F(-0.5)), F(1.5))
-                mixed = load(attributes, a) * (F(1) - u - v) + load(attributes, b) * u + load(attributes, c) * v
-
-                at, covered = np.uint32(found), F(count(surface))
-                fragments[X, at], fragments[Y, at] = column, row
-                fragments[SHARE, at], fragments[ALPHA, at] = covered / F(LANES), covered / left
-                for lane in range(LANES):
-                    fragments[ATTRIBUTES + lane, at] = mixed[lane]
-                left -= covered
+                at = np.uint32(found)
+                fragments[X, at], fragments[Y, at], fragments[NEAREST, at] = column, row, nearest
+                fragments[COVERED, at], fragments[LEFT, at] = count(surface), left
+                left -= count(surface)
                 found += 1
     return found
+
+
+@kernel
+def interpolate(
+    attributes: np.ndarray,
+    triangles: np.ndarray,
+    slopes: np.ndarray,
+    numbers: int,
+    fragments: np.ndarray,
+    found: int,
+    out: np.ndarray,
+) -> None:
+    """Mix the (vertices, 8) `attributes` at the centres of the first `found` fragments, into the rows of `out`."""
+    for i in range(found):
+        t = np.uint32(fragments[NEAREST, i] & numbers)
+        x, y = F(fragments[X, i]) - slopes[t, 4], F(fragments[Y, i]) - slopes[t, 5]
+        # The pixel's centre may lie outside a sliver, whose attributes must not be carried far.
+        u = min(max(slopes[t, 0] * x + slopes[t, 1] * y, F(-0.5)), F(1.5))
+        v = min(max(slopes[t, 2] * x + slopes[t, 3] * y, F(-0.5)), F(1.5))
+        first = load(attributes, triangles[t, 0])
+        to_second, to_third = load(attributes, triangles[t, 1]) - first, load(attributes, triangles[t, 2]) - first
+        store(out, i, first + to_second * u + to_third * v)

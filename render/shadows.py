@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from render import raster
-from render.lanes import LANES, count, kernel, least, load, total
+from render.jit import F, kernel
+from render.lanes import LANES, count, least, load, total
 from render.look import KEY_FROM
-from render.raster import DEPTHS, EMPTY, F
+from render.raster import DEPTHS, EMPTY
 
 CELL = F(0.025)  # metres
 _BORDER = 14  # cells: room for the blur
@@ -36,7 +37,7 @@ def cast(posed: np.ndarray, triangles: np.ndarray, areas: np.ndarray) -> Shadows
     points, x, z, columns, rows = _flatten(posed)
     casters = raster.facing(points, triangles)
     samples = np.full((rows, columns, LANES), EMPTY)
-    raster.rasterise(points, casters, 0, samples, np.empty(columns, bool), np.empty((len(casters), 4), F))
+    raster.rasterise(points, casters, 0, samples, np.empty(columns, bool), np.empty((len(casters), 6), F))
     return Shadows(
         _on_floor(posed, areas, samples, x, z), x, z, _soften(_on_vertices(posed, points, samples), triangles)
     )

@@ -8,7 +8,8 @@ from __future__ import annotations
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from render.lanes import kernel, load
+from render.jit import F, kernel
+from render.lanes import load
 from render.mesh import Mesh
 
 
@@ -42,7 +43,7 @@ def _skin(
             # q and -q are one rotation: blend with whichever is the short way round.
             blend = blend + other * np.copysign(weights[v, i], both[0] + both[1] + both[2] + both[3])
         x, y, z, w = blend[0], blend[1], blend[2], blend[3]
-        twice = np.float32(2) / (x * x + y * y + z * z + w * w)
+        twice = F(2) / (x * x + y * y + z * z + w * w)
 
         a, b, c = places[v, 0], places[v, 1], places[v, 2]
         p, q, r = y * c - z * b + w * a + blend[4], z * a - x * c + w * b + blend[5], x * b - y * a + w * c + blend[6]

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,13 +23,14 @@ CAMERA_REACH = 1.0
 
 _RIGS = {
     "follow": Rig(),
-    "fixed": Rig(pitch=8, margin=0),
+    "fixed": Rig(pitch=8, low=-0.05, high=2.2, wide=1.6, deep=1.1),
     "orbit": Rig(pitch=12, lap=40),
-    "close": Rig(bearing=-16, pitch=4, lens=22, low=0.72, high=1.9, wide=0.5, margin=0.1),
+    "close": Rig(bearing=-16, pitch=4, lens=22, low=0.72, high=1.95, wide=0.7),
     "side": Rig(bearing=-62, pitch=10),
-    "low": Rig(bearing=20, pitch=-7, lens=42, low=-0.15),
+    "low": Rig(bearing=6, pitch=-7, lens=42, low=-0.15),
     "high": Rig(bearing=14, pitch=38, lens=30),
 }
+_FARTHEST = 10_000.0  # metres from the stage's centre
 _ROW = 7  # dancers
 _APART = 1.8  # metres between neighbours
 
@@ -85,22 +85,24 @@ class Scene:
         ]
 
     def _film(self, name: str, times: np.ndarray, size: tuple[int, int]) -> list[View]:
-        if name == "fixed":
-            room = [(x, y, z) for (x, y), z in product([(-1.7, 1.2), (1.7, 1.2), (0, 0), (0, 2.3)], (-1.3, 1.3))]
-            corners = (formation(len(self.motions))[:, None] + room).reshape(-1, 3)
-            return camera.film(_RIGS[name], corners[None], 0, np.zeros(1), size) * len(times)
+        rig, spots = _RIGS[name], formation(len(self.motions))
+        if name == "fixed":  # it follows the empty spots, which never move
+            return camera.film(rig, spots, spots[None], 0, np.zeros(1), size) * len(times)
         first = math.floor((times[0] - camera.REACH) * camera.RATE)
         ticks = np.arange(first, (times[-1] + camera.REACH) * camera.RATE + 1) / camera.RATE
         joints, tips = BODY.index(*_TIPS), np.array(list(_TIPS.values()))
         bodies = [np.concatenate([world.places, world.point(joints, tips)], axis=1) for world in self._worlds(ticks)]
-        points = np.delete(bodies[0], _LEGS, axis=1) if name == "close" else np.concatenate(bodies, axis=1)
-        return camera.film(_RIGS[name], points, first, times, size)
+        if name == "close":
+            return camera.film(rig, spots[:1], np.delete(bodies[0], _LEGS, axis=1), first, times, size)
+        return camera.film(rig, spots, np.concatenate(bodies, axis=1), first, times, size)
 
     def _worlds(self, times: np.ndarray) -> list[World]:
-        spots = formation(len(self.motions))
-        return [
-            forward(motion.at(times - self.start).moved(spot)) for motion, spot in zip(self.motions, spots, strict=True)
-        ]
+        worlds = []
+        for motion, spot in zip(self.motions, formation(len(self.motions)), strict=True):
+            # Binary fractions of a frame are exact, so a slice of a motion gives the same bits as the whole.
+            frames = np.round((times - self.start) * motion.fps * 4096) / 4096
+            worlds.append(forward(replace(motion, fps=1).at(frames).moved(spot)))
+        return worlds
 
 
 def formation(dancers: int) -> np.ndarray:
@@ -129,6 +131,6 @@ def stage(motions: Sequence[Motion], *, shots: Sequence[Shot] | str = "follow", 
     for motion in motions:
         if motion.skeleton != BODY:
             raise StudioError("The mannequin cannot dance a motion made for another skeleton. Convert it first.")
-        if not (len(motion) and np.isfinite(motion.root).all() and np.isfinite(motion.xyzw).all()):
+        if not (len(motion) and np.abs(motion.root).max() < _FARTHEST and np.isfinite(motion.xyzw).all()):
             raise StudioError("A dancer's motion is empty or damaged. Generate it again.")
     return Scene(tuple(motions), tuple(ordered or [Shot(start, "follow")]), start)

@@ -10,9 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
-
-from studio.errors import StudioError
+from studio.errors import StudioError, checked
 from studio.files import writing
 from studio.picture import Picture
 
@@ -20,25 +18,28 @@ if TYPE_CHECKING:
     import numpy as np
 
     from render.camera import View
+    from render.mesh import Mesh
     from render.painter import Painter
     from studio.staging import Scene
 
-__all__ = ["VIDEO_SUFFIXES", "Picture", "frames", "write_video"]
+__all__ = ["VIDEO_SUFFIXES", "Picture", "frames", "troupe", "write_video"]
 
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".mkv")
+# Beside veryfast, this takes a quarter less time and keeps the backdrop's gradients smooth, in a larger file.
+_PRESET = "superfast"
 _POSED_TOGETHER = 120  # frames
 
 
 def frames(
     scene: Scene, *, start: float, end: float, size: tuple[int, int] = (1280, 720), fps: float | Fraction = 30
 ) -> Generator[np.ndarray, None, None]:
-    """Flat uint8 I420 frames for the song times `start + i / fps` up to `end`, and at least one. Odd sides grow by one."""
+    """Flat uint8 I420 frames for the song times `start + i / fps` up to `end`, and at least one."""
     import numpy as np
 
     from render.skinning import dual_quaternions
     from render.stream import in_order
 
-    picture = _picture(size, fps)
+    picture = checked(Picture, size=size, fps=float(fps))
     count = _count(start, end, picture)
     painter = _painter(len(scene.motions), picture.size, scene.radius)
 
@@ -69,7 +70,7 @@ def write_video(
     """
     from render import ffmpeg
 
-    path, picture = Path(path), _picture(size, fps)
+    path, picture = Path(path), checked(Picture, size=size, fps=float(fps))
     if path.suffix.lower() not in VIDEO_SUFFIXES:
         raise StudioError(f'"{path}" is not the name of a video. End it with one of {", ".join(VIDEO_SUFFIXES)}.')
     count = _count(start, end, picture)
@@ -93,19 +94,11 @@ def write_video(
                 audio=audio,
                 audio_start=start,
                 duration=float(count / picture.rate),
+                preset=_PRESET,
             )
         except ffmpeg.FfmpegError as error:
             sound = f' with the sound of "{audio}"' if audio else ""
             raise StudioError(f'Cannot write "{path}"{sound}: {error.cause}. Put that right and try again.') from error
-
-
-def _picture(size: tuple[int, int], fps: float | Fraction) -> Picture:
-    try:
-        return Picture(size=size, fps=float(fps))
-    except ValidationError as error:
-        problem = error.errors()[0]
-        cause = problem["msg"].removeprefix("Value error, ")
-        raise StudioError(f"A video cannot have the {problem['loc'][0]} {problem['input']}: {cause}.") from error
 
 
 def _count(start: float, end: float, picture: Picture) -> int:
@@ -116,13 +109,17 @@ def _count(start: float, end: float, picture: Picture) -> int:
     return max(round((end - start) * picture.rate), 1)
 
 
-@lru_cache(maxsize=8)
-def _painter(dancers: int, size: tuple[int, int], radius: float) -> Painter:
+def troupe(dancers: int) -> Mesh:
+    """So many mannequins as one mesh, each in its own colour."""
     from render.look import DANCERS
     from render.mesh import MANNEQUIN, Mesh, merge
-    from render.painter import Painter
 
     mannequin = Mesh.load(MANNEQUIN)
-    return Painter(
-        merge([mannequin.tinted(DANCERS[n % len(DANCERS)]) for n in range(dancers)]), size=size, radius=radius
-    )
+    return merge([mannequin.tinted(DANCERS[n % len(DANCERS)]) for n in range(dancers)])
+
+
+@lru_cache(maxsize=8)
+def _painter(dancers: int, size: tuple[int, int], radius: float) -> Painter:
+    from render.painter import Painter
+
+    return Painter(troupe(dancers), size=size, radius=radius)

@@ -18,7 +18,7 @@ def egg(p: np.ndarray, centre: ArrayLike, radii: ArrayLike, degrees: ArrayLike =
     return reach * (reach - 1) / (np.linalg.norm(unit / radii, axis=1) + 1e-9)
 
 
-def rod(p: np.ndarray, *beads: Sequence[float]) -> np.ndarray:
+def rod(p: np.ndarray, *beads: ArrayLike) -> np.ndarray:
     """A chain of tapered capsules through beads of (x, y, z, radius)."""
     links = []
     for start, end in pairwise(np.array(beads)):
@@ -35,7 +35,7 @@ def loft(
 
     A section is its place on the axis, then its lowest and highest extent on each of the other two axes in turn.
     """
-    table = np.array(sorted(sections))
+    table = np.array(sorted(sections, key=lambda section: section[0]))
     inside = np.clip(p[:, axis], table[0, 0], table[-1, 0])
     extents = CubicSpline(table[:, 0], table[:, 1:], bc_type="clamped")(inside)
     low, high = extents[:, ::2], extents[:, 1::2]

@@ -13,14 +13,20 @@ from render.mesh import Mesh
 from render.sculpture import anatomy
 from render.sculpture.clay import join
 
-TRIANGLES = 13_000
+TRIANGLES = 13_300
 """Before the hems are cut, which brings it to about 14,000."""
 
 # Factors on the dancer's colour: the unitard deepens and cools from the chest to the ankles.
 _ANKLES, _VISOR = np.array([0.62, 0.2, 1.25]), np.array([0.015, 0.03, 0.12])
 # The figure is bound with its limbs in the middle of their range, so that no pose bends the skin far.
-_SPREAD = {"Arm": -45.0, "UpLeg": 7.0}  # degrees about z, on the left
+_SPREAD = {"Arm": -34.0, "UpLeg": 7.0}  # degrees about z, on the left
 _CARRIED = {"Arm": ("Arm", "ForeArm", "Hand"), "UpLeg": ("UpLeg", "Leg", "Foot", "ToeBase")}
+# Where triangles matter most, since the eye goes there or the skin bends: joint, offset, radius and magnification.
+_FAVOURED = (
+    ("Head", (0, 0.06, 0.02), 0.13, 1.8),
+    ("LeftLeg", (0, 0, 0), 0.08, 1.8),
+    ("RightLeg", (0, 0, 0), 0.08, 1.8),
+)
 _STEP = 0.004  # metres between the samples of the field
 _Field = Callable[[np.ndarray], np.ndarray]
 
@@ -28,7 +34,11 @@ _Field = Callable[[np.ndarray], np.ndarray]
 def sculpt(names: Sequence[str], rest: np.ndarray) -> Mesh:
     """The mannequin for joints with Mixamo's `names`, at `rest` (joints, 3) in a T-pose on the floor."""
     figure = _Figure(dict(zip(names, rest, strict=True)))
-    places, triangles = _surface(figure.field, rest[names.index("Head")] + [0, 0.05, 0.05])
+    favoured = [(figure.bound(name)[:3, 3] + offset, reach, gain) for name, offset, reach, gain in _FAVOURED]
+    places, triangles = _surface(figure.scored, favoured)
+    for _ in range(2):
+        slope = _slope(figure.field, places, 0.001)
+        places -= slope * (figure.field(places) / (slope**2).sum(axis=1)).clip(-0.002, 0.002)[:, None]
     places, triangles = _cut(lambda p: figure.garments(p).max(axis=0), places, triangles)
     garments = figure.garments(places)
     normals = _slope(figure.field, places, 0.005)
@@ -89,6 +99,10 @@ class _Figure:
         trunk, head, arm, leg = self._parts(p)
         return join(0.022, join(0.009, trunk, head), arm, leg)
 
+    def scored(self, p: np.ndarray) -> np.ndarray:
+        """The field with a slight step at each hem, which makes the simplification leave vertices along it."""
+        return self.field(p) - 0.0009 * _past(self.garments(p).max(axis=0), 0, 0.005)
+
     def garments(self, p: np.ndarray) -> np.ndarray:
         """(2, points) how far inside the unitard and the visor each point is."""
         left, _, leg = self._folded(p)
@@ -100,12 +114,12 @@ class _Figure:
         to_trunk, to_head, to_arm, to_leg = self._parts(p)
         at = {name.removeprefix("Left"): place for name, place in self.joints.items()}
 
-        on_arm = _past(arm[0], at["Arm"][0] + 0.005, 0.075) * _past(to_trunk - to_arm, -0.005, 0.05)
+        on_arm = _past(arm[0], at["Arm"][0] + 0.005, 0.075) * _past(to_trunk - to_arm, 0, 0.042)
         groin = at["UpLeg"][1] + 0.45 * (x - at["UpLeg"][0]) + 0.1 * z
         on_leg = _past(groin - y, 0, 0.085 + 0.04 * _past(-z, 0.03, 0.06)) * _past(to_trunk - to_leg, -0.05, 0.06)
         on_leg *= 1 - on_arm
         on_trunk = 1 - on_arm - on_leg
-        on_collar = on_trunk * _past(x, 0.105, 0.075) * _past(y, 1.35, 0.1) * _past(-y, -1.54, 0.04)
+        on_collar = on_trunk * _past(x, 0.105, 0.075) * _past(y, 1.385, 0.085) * _past(-y, -1.54, 0.04)
         on_head = np.maximum(_past(y - 0.1 * z, 1.585, 0.045), _past(to_trunk - to_head, 0.004, 0.016))
 
         spine = _chain(
@@ -128,7 +142,7 @@ class _Figure:
             **_chain(
                 on_leg,
                 UpLeg=1,
-                Leg=_past(-leg[1], -at["Leg"][1], 0.06),
+                Leg=_past(-leg[1], -at["Leg"][1], 0.05 + 0.025 * _past(leg[2], at["Leg"][2], 0.04)),
                 Foot=_past(-leg[1], -at["Foot"][1] - 0.005, 0.035),
                 ToeBase=_past(leg[2], at["ToeBase"][2], 0.025) * (leg[1] < at["Foot"][1]),
             ),
@@ -160,7 +174,7 @@ def _slope(field: _Field, p: np.ndarray, step: float) -> np.ndarray:
     return np.stack([field(p + axis) - field(p - axis) for axis in np.eye(3) * step], axis=1) / (2 * step)
 
 
-def _surface(field: _Field, face: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _surface(field: _Field, favoured: Sequence[tuple[np.ndarray, float, float]]) -> tuple[np.ndarray, np.ndarray]:
     corner, coarse = np.array([0, -0.04, -0.18]), 4
     cells = np.indices((50, 116, 22)).reshape(3, -1).T
     half = field(corner + (cells + 0.5) * coarse * _STEP).reshape(50, 116, 22)
@@ -171,12 +185,16 @@ def _surface(field: _Field, face: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     places, triangles, *_ = marching_cubes(np.concatenate([half[::-1], half]), 0, allow_degenerate=False)
     places = corner + (places + 0.5 - [len(half), 0, 0]) * _STEP
 
-    # The eye goes to the face. Swelling it for the time of the simplification earns it more triangles.
-    true, swollen = [0, 0.15, 0.6, 10], [0, 0.3, 0.75, 10.15]
-    places, triangles = fast_simplification.simplify(
-        _swell(places, face, true, swollen), triangles, target_count=TRIANGLES, agg=3
-    )
-    return _swell(places, face, swollen, true), triangles
+    # Swelling a place for the time of the simplification earns it more triangles.
+    swellings = [
+        (centre, [0, reach, 3 * reach, 10], [0, reach * gain, 3 * reach, 10]) for centre, reach, gain in favoured
+    ]
+    for centre, true, swollen in swellings:
+        places = _swell(places, centre, true, swollen)
+    places, triangles = fast_simplification.simplify(places, triangles, target_count=TRIANGLES, agg=3)
+    for centre, true, swollen in reversed(swellings):
+        places = _swell(places, centre, swollen, true)
+    return places, triangles
 
 
 def _cut(field: _Field, places: np.ndarray, triangles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
