@@ -44,7 +44,7 @@ def track_beats(activation: np.ndarray, *, near: float | None = None) -> np.ndar
         main = 60 * FRAME_RATE / np.percentile(np.diff(frames), 50, weights=weights, method="inverted_cdf")
         slowest, fastest = max(main / 1.6, SLOWEST), min(main * 1.6, FASTEST)
     strict, supple = (_best_path(activation, slowest, fastest, stiffness) for stiffness in (STRICT, SUPPLE))
-    if _fit(supple, activation) > RUBATO_GAIN * _fit(strict, activation):
+    if fit(supple / FRAME_RATE, activation) > RUBATO_GAIN * fit(strict / FRAME_RATE, activation):
         return _refine(supple, activation, stiffness=0.01) / FRAME_RATE
     return _refine(strict, activation, stiffness=0.4) / FRAME_RATE
 
@@ -57,10 +57,10 @@ def steady_beats(activation: np.ndarray, bpm: float) -> np.ndarray:
     return grids[np.interp(grids, frames, activation, right=0).sum(axis=1).argmax()] / FRAME_RATE
 
 
-def _fit(frames: np.ndarray, activation: np.ndarray) -> float:
+def fit(beats: np.ndarray, activation: np.ndarray) -> float:
     """A soft F-measure: activation met, over the beats placed plus the beats that there seem to be."""
-    inside = frames[(frames >= 0) & (frames < len(activation))]
-    return float(at_beats(activation, inside / FRAME_RATE).sum() / (len(inside) + activation.sum() / 3 + 1))
+    inside = beats[(beats >= 0) & (beats < len(activation) / FRAME_RATE)]
+    return float(at_beats(activation, inside).sum() / (len(inside) + activation.sum() / 3 + 1))
 
 
 def _heard(activation: np.ndarray) -> np.ndarray:

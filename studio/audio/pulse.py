@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.beats.decoder import at_beats, count_bars, steady_beats, track_beats
+from models.beats.decoder import at_beats, count_bars, fit, steady_beats, track_beats
+from models.beats.periodicity import periodicity
 from studio.audio.grid import Grid
 from studio.audio.hearing import Hearing
 
 STAND_IN_BPM = 96.0
-CLEAR_PULSE = 0.25
-"""The tracker's mean belief in its beats, below which we say that there is no pulse."""
+CLEAR_PULSE = 0.38
+"""The periodicity below which we say that there is no pulse."""
 SNAP = 0.06
 """Seconds within which a time given by hand is taken to mean the beat that we heard."""
 PACES = {"half": 0.5, "normal": 1.0, "double": 2.0}
@@ -64,18 +65,10 @@ def _beats(hearing: Hearing, grid: Grid) -> tuple[np.ndarray, bool]:
         # People round tempi and bands drift, so music that is close to the tempo given is followed, not counted.
         steady, followed = steady_beats(activation, grid.bpm), track_beats(activation, near=grid.bpm)
         close = abs(_tempo(followed) / grid.bpm - 1) < 0.02
-        return followed if close and _belief(hearing, followed) > 1.1 * _belief(hearing, steady) else steady, True
-    beats = track_beats(activation)
-    if _belief(hearing, beats) >= CLEAR_PULSE:
-        return beats, True
+        return followed if close and fit(followed, activation) > 1.1 * fit(steady, activation) else steady, True
+    if periodicity(activation) >= CLEAR_PULSE:
+        return track_beats(activation), True
     return steady_beats(activation, STAND_IN_BPM), False
-
-
-def _belief(hearing: Hearing, beats: np.ndarray) -> float:
-    """How sure the tracker is of these beats, in the better half of those that have sound."""
-    sounding = (at_beats(hearing.level, beats) > -40) & (beats >= 0) & (beats < hearing.duration)
-    belief = np.sort(at_beats(hearing.activations[:, 0], beats[sounding]))
-    return float(belief[len(belief) // 2 :].mean()) if len(belief) > 1 else 0.0
 
 
 def _tempo(beats: np.ndarray) -> float:

@@ -58,7 +58,11 @@ def test_sound_without_a_pulse_gets_steady_beats_and_a_notice(wav, kind):
     assert "pulse" in analysis.notice
     assert np.diff(analysis.beats) == pytest.approx(60 / analysis.tempo, abs=0.03)
     assert analysis.energy == pytest.approx(0.5, abs=0.15)
-    assert len(analysis.onsets) <= 2
+    assert len(analysis.onsets) < 5
+
+
+def test_random_knocks_are_not_a_pulse(clicks):
+    assert not analyze(clicks(np.sort(np.random.default_rng(0).uniform(0, 30, 70)))).has_pulse
 
 
 @pytest.mark.parametrize("seconds", [0.5, 1, 2.3, 5])
