@@ -10,7 +10,7 @@ import re
 import struct
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -72,7 +72,7 @@ def probe(path: Path) -> Sound:
     return Sound(int(stated[1]) * 3600 + int(stated[2]) * 60 + float(stated[3]), rate, channels)
 
 
-def decode(path: Path, *, rate: int) -> Iterator[np.ndarray]:
+def decode(path: Path, *, rate: int) -> Generator[np.ndarray, None, None]:
     """Yield a file's sound as float32 blocks of (samples, channels). Closing the iterator stops ffmpeg."""
     with _running(_open(path)["a:0"].output("pipe:", ar=rate, **_AU)) as run:
         if header := run.output.read(_AU_HEADER.size):

@@ -27,7 +27,9 @@ from studio.engines.recipe import Recipe
 from studio.errors import checked
 from studio.picture import CAMERAS, Picture
 
-app = App(name="project", help="Audition takes, cut between them, regenerate bars.")
+app = App(
+    name="project", help="Audition takes, cut between them, regenerate bars.", print_error=False, exit_on_error=False
+)
 
 Folder = Annotated[Path, Parameter(name="DIR", help="The project's folder.")]
 TakeNumber = Annotated[int, Parameter(help="The take's number, as `show` lists it.")]

@@ -24,6 +24,8 @@ def propose(draft: Draft, seed: int, progress: Progress) -> None:
     draft.unlocked(draft.state.whole)
     chance, state = random.Random(seed), draft.state
     casting = _cast(draft.analysis.sections, [take for take in state.takes if take.starred] or state.takes, chance)
+    if not state.locks:  # the cut starts afresh, with as many dancers as the fullest of its takes
+        draft.use_take(max(casting.values(), key=lambda take: len(take.tracks)), state.whole)
     for take, run in itertools.groupby(draft.analysis.sections, key=lambda section: casting[section.label]):
         sections = list(run)
         span = _span(sections[0].start, sections[-1].end, state.frames)

@@ -24,6 +24,7 @@ from studio.project.reel import Reel
 from studio.ui import exports, previews, view
 from studio.ui.actions import ACTIONS
 from studio.ui.jobs import explain
+from studio.ui.warm_up import warm_up
 from studio.ui.workspace import Workspace, close_all, with_token
 
 PREFIX = "/studio"
@@ -35,6 +36,7 @@ _HOLD, _GLANCE = 1.0, 0.02  # seconds that a request for news may wait, and betw
 async def lifespan(app: object) -> AsyncIterator[None]:
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an app with routes of its own
         threading.Timer(0.5, webbrowser.open, [f"http://localhost:{st.get_option('server.port')}"]).start()
+    threading.Thread(target=warm_up).start()
     try:
         yield
     finally:

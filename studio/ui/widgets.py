@@ -20,7 +20,8 @@ def pending_clicks() -> list[str]:
 def button(label: str, key: str, **options: Any) -> bool:
     """`st.button`, but a click is kept until a run gets this far. A plain one is lost if its run is interrupted."""
     clicks = pending_clicks()
-    st.button(label, key=key, on_click=clicks.append, args=(key,), **{"width": "stretch"} | options)
+    options.setdefault("width", "stretch")
+    st.button(label, key=key, on_click=clicks.append, args=(key,), **options)
     if key not in clicks:
         return False
     clicks.remove(key)

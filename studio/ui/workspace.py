@@ -8,16 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from models.body import poses
-from models.body.motion import FPS
-from studio.perform import Recipe, perform
 from studio.project import Project
 from studio.project.progress import Progress
 from studio.project.reel import Reel
-from studio.staging import stage
-from studio.ui import previews
 from studio.ui.jobs import Jobs
-from studio.video import frames
 
 
 @dataclass(frozen=True)
@@ -41,9 +35,17 @@ class Workspace:
         self.jobs = Jobs(self.complain)
         self.reels: dict[str, Reel] = {}  # by name, those that the browser has been told of
         self.notice, self.cue = Notice(), Cue()
-        self.download: Path | None = None  # the latest export
-        # Loading the engine and the renderer now spares the first regeneration the wait.
-        self.jobs.submit("takes", "Warming up", self._warm_up, cancellable=False)
+        self._exported: tuple[Path, int] | None = None
+
+    @property
+    def download(self) -> Path | None:
+        """The latest export, until the next change would make it misleading."""
+        path, revision = self._exported or (None, None)
+        return path if revision == self.project.history.now.manifest.revision else None
+
+    @download.setter
+    def download(self, path: Path | None) -> None:
+        self._exported = (path, self.project.history.now.manifest.revision) if path else None
 
     def complain(self, text: str) -> None:
         self.notice = Notice(self.notice.id + 1, text)
@@ -52,19 +54,16 @@ class Workspace:
         """Make a quick change, after those asked for before it."""
         self.jobs.submit("edits", label, lambda _: change(), cancellable=False)
 
-    def recut(self, label: str, change: Callable[[Progress], object], *, play_from: float | None) -> None:
+    def recut(
+        self, label: str, change: Callable[[Progress], object], *, play_from: float | None, cancellable: bool = False
+    ) -> None:
         """Change the cut, and then play it."""
 
         def work(progress: Progress) -> None:
             change(progress)
             self.cue = Cue(self.cue.id + 1, play_from)
 
-        self.jobs.submit("edits", label, work)
-
-    def _warm_up(self, progress: Progress) -> None:
-        standing = poses.held(poses.stance(), FPS)
-        motion = perform(self.project.analysis, Recipe(), end=2.0, before=standing, after=standing)
-        list(frames(stage([motion]), start=0, end=0, size=previews.SIZE))
+        self.jobs.submit("edits", label, work, cancellable=cancellable)
 
 
 _open: dict[Path, Workspace] = {}

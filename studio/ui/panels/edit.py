@@ -34,7 +34,9 @@ def show(desk: Desk) -> None:
         _arrange(desk, dancer, free)
         return
     if widgets.button("Propose an edit", "propose", type="primary", disabled=not free):
-        workspace.recut("Proposing an edit", lambda watch: project.propose(progress=watch), play_from=None)
+        workspace.recut(
+            "Proposing an edit", lambda watch: project.propose(progress=watch), play_from=None, cancellable=True
+        )
     widgets.text(
         "Chooses takes and cameras from the song's sections, using the starred takes if there are any. "
         "Press it again for another.",
@@ -109,7 +111,9 @@ def _regenerate(desk: Desk, free: bool) -> int | None:
                 dancer=dancer,
                 part=part or "all",
             )
-            desk.workspace.recut("Regenerating", lambda watch: regenerate(progress=watch), play_from=start)
+            desk.workspace.recut(
+                "Regenerating", lambda watch: regenerate(progress=watch), play_from=start, cancellable=True
+            )
     return dancer
 
 

@@ -47,7 +47,9 @@ def show(desk: Desk) -> None:
         f"Only {wording.bars(*desk.times, project.analysis).lower()}" if desk.selection else "Only the selected bars"
     )
     times = desk.times if st.toggle(label, key="only", disabled=not desk.selection) else ()
-    export = project.plan_export(*times, take=take and take.number, picture=Picture(size=_SIZES[size], fps=fps))
+    export = project.plan_export(
+        *times, take=take.number if take else None, picture=Picture(size=_SIZES[size], fps=fps)
+    )
     path = exports.path_for(project, export, suffix)
     if path.exists():
         st.html(_link(desk, path, "Download", "download"))

@@ -23,7 +23,7 @@ def show(desk: Desk) -> None:
         controls |= widgets.style_picker("takes", "A different one for each take")
         controls |= widgets.controls(engine, "takes", "Follow the song", only=["energy"])
         left, right = st.columns(2)
-        dancers = left.number_input("Dancers", 1, MOST_DANCERS, key="dancers")
+        dancers = left.number_input("Dancers", 1, MOST_DANCERS, len(project.state.cut) or 1, key="dancers")
         count = right.number_input("Takes", 1, MAX_TAKES, 3, key="count")
     with action:
         if widgets.button("Make takes" if count > 1 else "Make a take", "make", type="primary"):

@@ -10,6 +10,7 @@ import { Sound } from "./sound.js";
 import { Timeline } from "./timeline.js";
 
 const AWAY = "Eight Count is not answering. Your project is saved; start it again to carry on.";
+const NAP_MS = 250; // between ticks while paused, when there is only fetching ahead to do
 const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export class Editor {
@@ -19,6 +20,8 @@ export class Editor {
   #closing = new AbortController();
   #actions = Promise.resolve();
   #told = null;
+  #nap = null;
+  #frame = null;
 
   /** `tell(context)` passes the selection on to Streamlit. */
   constructor(root, settings, tell) {
@@ -49,7 +52,7 @@ export class Editor {
   seek(time) {
     this.player.seek(time);
     this.timeline.reveal(this.player.time);
-    this.#remember();
+    this.#moved();
   }
 
   select(span) {
@@ -66,13 +69,13 @@ export class Editor {
   toggle() {
     if (this.player.playing) this.player.pause();
     else this.player.play();
-    this.#remember();
+    this.#moved();
   }
 
   /** While the beat is being corrected, the click sounds and Streamlit is told where the playhead rests. */
   setTuning(tuning) {
     this.parts.click.ariaPressed = this.tuning = tuning;
-    if (this.player) this.#remember();
+    if (this.player) this.#moved();
   }
 
   /** Keep up with the project. The server holds each request until something has changed, or for a second. */
@@ -83,10 +86,11 @@ export class Editor {
       if (!response.ok) throw new Error(response.status === 422 ? await response.text() : AWAY, { cause: response });
       return response;
     };
-    let trouble = false;
+    let [trouble, hidden] = [false, false];
     while (!signal.aborted) {
       // A hidden tab stays quiet: a browser allows only six connections to one server.
       if (document.hidden && this.view) {
+        hidden = true;
         await wait(200);
         continue;
       }
@@ -101,8 +105,9 @@ export class Editor {
         continue;
       }
       if (trouble) [trouble, this.parts.notice.hidden] = [false, true];
-      if (view.stamp === this.view?.stamp) continue;
       const before = this.view;
+      if (hidden) [hidden, before.cue] = [false, view.cue]; // an edit made in another tab starts no music here
+      if (view.stamp === before?.stamp) continue;
       Object.assign(this, { view, song });
       if (!before) {
         this.#start();
@@ -139,15 +144,8 @@ export class Editor {
     const listen = (target, type, handler) => target.addEventListener(type, handler, { signal, capture: true });
     listen(window, "keydown", (event) => (event.key === "Tab" ? (this.tabbed = true) : onKey(event, this)));
     listen(window, "pointerdown", () => (this.tabbed = false));
-    listen(window, "pagehide", () => this.#remember());
+    listen(window, "pagehide", () => this.#moved());
     listen(document, "visibilitychange", () => this.player.pause());
-
-    const frame = () => {
-      if (signal.aborted) return;
-      requestAnimationFrame(frame);
-      this.#tick();
-    };
-    requestAnimationFrame(frame);
   }
 
   /** Answer what has just happened on the server. */
@@ -182,7 +180,7 @@ export class Editor {
     this.#showJobs();
     showShelf(parts.shelf, this);
     this.timeline.paint();
-    this.#remember();
+    this.#moved();
   }
 
   #showAlternatives(offer) {
@@ -205,6 +203,18 @@ export class Editor {
     });
   }
 
+  /** Tick on the screen's next frame. */
+  #wake() {
+    clearTimeout(this.#nap);
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => {
+      if (this.#closing.signal.aborted) return;
+      this.#tick();
+      if (this.player.playing || this.player.waiting) this.#wake();
+      else this.#nap = setTimeout(() => this.#wake(), NAP_MS);
+    });
+  }
+
   #tick() {
     const { parts, player, song } = this;
     player.looped = parts.loop.ariaPressed === "true" ? this.selection : null;
@@ -219,8 +229,9 @@ export class Editor {
     if (set(parts.play, "ariaLabel", player.playing ? "Pause" : "Play")) setIcon(parts.play, player.playing ? "pause" : "play");
   }
 
-  /** Keep the place for a reload, and tell Streamlit what its panels need to know. */
-  #remember() {
+  /** Show the new place, keep it for a reload, and tell Streamlit what its panels need to know. */
+  #moved() {
+    this.#wake();
     const { selection, watching, player } = this;
     sessionStorage.setItem(this.settings.project, JSON.stringify({ selection, watching, time: player.time }));
     const playhead = this.tuning && !player.playing ? player.time : null;

@@ -9,6 +9,7 @@ const DRAG_PIXELS = 4;
 
 export class Timeline {
   from = 0;
+  time = 0;
   peaks = null;
   #dragged = null;
   #playheadWasVisible = true;
@@ -17,6 +18,7 @@ export class Timeline {
   constructor(root, editor) {
     for (const id of ["lanes", "playhead", "scroller", "extent"]) this[id] = root.querySelector(`#${id}`);
     this.editor = editor;
+    this.width = this.lanes.clientWidth;
     this.seconds = Math.min(editor.song.duration, WIDEST_AT_FIRST);
     this.lanes.onpointerdown = (event) => event.button === 0 && this.#press(event);
     this.lanes.onwheel = (event) => this.#wheel(event);
@@ -38,8 +40,10 @@ export class Timeline {
   /** Move the playhead, and turn the page when it leaves the view. */
   follow(time) {
     const visible = () => time >= this.from && time <= this.from + this.seconds + 1e-6;
-    if (!visible() && this.#playheadWasVisible && time !== this.time) this.reveal(time);
-    [this.time, this.#playheadWasVisible] = [time, visible()];
+    const left = !visible() && this.#playheadWasVisible && time !== this.time;
+    this.time = time;
+    if (left) this.reveal(time);
+    this.#playheadWasVisible = visible();
     this.playhead.hidden = !visible();
     this.playhead.style.transform = `translateX(${((time - this.from) / this.seconds) * this.width}px)`;
   }
@@ -66,6 +70,7 @@ export class Timeline {
     this.extent.style.width = `${(100 * duration) / this.seconds}%`;
     this.scroller.scrollLeft = this.#scrolled;
     this.paint();
+    this.follow(this.time);
   }
 
   #timeAt(event) {
