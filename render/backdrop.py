@@ -18,6 +18,9 @@ _RING_GAP, _RING_WIDTH = 0.8, F(0.009)  # metres
 # For each of Y, Cb and Cr, the parabola in tone that passes through the three colours.
 COLOURS = np.polynomial.polynomial.polyfit([0, 0.5, 1], look.BACKDROP @ look.TO_YCBCR.T, 2).T.astype(F, order="C")
 
+DIMMEST_RED = F(0.3)
+"""Below this tone Cr holds still. It would creep across the whole backdrop, and the encoder would leave it in rings."""
+
 
 @kernel
 def tones(view: View, size: tuple[int, int], radius: float, shadows: Shadows, row: int, out: np.ndarray) -> None:

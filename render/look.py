@@ -21,7 +21,7 @@ def _towards(x: float, y: float, z: float) -> np.ndarray:
 DANCERS = _display("ff7355", "22c7bd", "ffb838", "ff6fae", "4da3ff", "9fd65c", "b488ff") ** 2.2
 """The dancers' colours in linear light. A larger group goes round the list again."""
 
-BACKDROP = _display("12142b", "44457c", "b4a0bc")
+BACKDROP = _display("12142b", "46457c", "b4a0bc")
 """The backdrop's display colours where it is unlit, half lit and fully lit."""
 
 # Directions point at the light. The key stands on the stage, so that shadows stay put across a cut. The fill and the

@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from render import backdrop, lighting, raster, shadows, skinning
-from render.backdrop import COLOURS
+from render.backdrop import COLOURS, DIMMEST_RED
 from render.camera import View
 from render.jit import F, kernel
 from render.lanes import LANES
@@ -144,9 +144,10 @@ def _quantise(
         plane, pair = row % 2, row // 2
         out = frame[width * height + plane * (width * height // 4) + line // 2 * (width // 2) :]
         flat, linear, square = COLOURS[plane + 1, 0], COLOURS[plane + 1, 1], COLOURS[plane + 1, 2]
+        dimmest = DIMMEST_RED if plane else F(0)
         behind, figure, covered = tones[row], chroma[pair, plane], chroma[pair, 2]
         for i in range(width // 2):
-            tone = behind[2 * i]
+            tone = max(behind[2 * i], dimmest)
             mixed = (flat + tone * (linear + tone * square)) * (F(1) - covered[i]) + figure[i]
             out[i] = np.int32(mixed + F(128) + noise[i])
     chroma[:] = 0

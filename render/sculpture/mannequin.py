@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import product
 
 import fast_simplification
 import numpy as np
@@ -13,20 +15,15 @@ from render.mesh import Mesh
 from render.sculpture import anatomy
 from render.sculpture.clay import join
 
-TRIANGLES = 13_300
-"""Before the hems are cut, which brings it to about 14,000."""
+TRIANGLES = 11_900
+"""Before the rings and hems are cut, which brings it to about 14,000."""
 
 # Factors on the dancer's colour: the unitard deepens and cools from the chest to the ankles.
 _ANKLES, _VISOR = np.array([0.62, 0.2, 1.25]), np.array([0.015, 0.03, 0.12])
 # The figure is bound with its limbs in the middle of their range, so that no pose bends the skin far.
 _SPREAD = {"Arm": -34.0, "UpLeg": 7.0}  # degrees about z, on the left
 _CARRIED = {"Arm": ("Arm", "ForeArm", "Hand"), "UpLeg": ("UpLeg", "Leg", "Foot", "ToeBase")}
-# Where triangles matter most, since the eye goes there or the skin bends: joint, offset, radius and magnification.
-_FAVOURED = (
-    ("Head", (0, 0.06, 0.02), 0.13, 1.8),
-    ("LeftLeg", (0, 0, 0), 0.08, 1.8),
-    ("RightLeg", (0, 0, 0), 0.08, 1.8),
-)
+_RINGS = (-0.028, 0.0, 0.028)  # metres from each knee and elbow, where the skin needs edges to bend along
 _STEP = 0.004  # metres between the samples of the field
 _Field = Callable[[np.ndarray], np.ndarray]
 
@@ -34,8 +31,9 @@ _Field = Callable[[np.ndarray], np.ndarray]
 def sculpt(names: Sequence[str], rest: np.ndarray) -> Mesh:
     """The mannequin for joints with Mixamo's `names`, at `rest` (joints, 3) in a T-pose on the floor."""
     figure = _Figure(dict(zip(names, rest, strict=True)))
-    favoured = [(figure.bound(name)[:3, 3] + offset, reach, gain) for name, offset, reach, gain in _FAVOURED]
-    places, triangles = _surface(figure.scored, favoured)
+    places, triangles = _surface(figure.scored, figure.joints["Head"] + [0, 0.06, 0.02])
+    for limb, ring in product((("ForeArm", "Hand"), ("Leg", "Foot")), _RINGS):
+        places, triangles = _cut(partial(figure.above, *limb, ring), places, triangles)
     for _ in range(2):
         slope = _slope(figure.field, places, 0.001)
         places -= slope * (figure.field(places) / (slope**2).sum(axis=1)).clip(-0.002, 0.002)[:, None]
@@ -98,6 +96,11 @@ class _Figure:
     def field(self, p: np.ndarray) -> np.ndarray:
         trunk, head, arm, leg = self._parts(p)
         return join(0.022, join(0.009, trunk, head), arm, leg)
+
+    def above(self, joint: str, end: str, by: float, p: np.ndarray) -> np.ndarray:
+        """Zero on a ring round the limb, `by` metres farther from its `end` than its middle `joint` is."""
+        middle, tip = (self.bound("Left" + name)[:3, 3] for name in (joint, end))
+        return np.linalg.norm(self._folded(p)[0] - tip, axis=1) - np.linalg.norm(middle - tip) - by
 
     def scored(self, p: np.ndarray) -> np.ndarray:
         """The field with a slight step at each hem, which makes the simplification leave vertices along it."""
@@ -174,7 +177,7 @@ def _slope(field: _Field, p: np.ndarray, step: float) -> np.ndarray:
     return np.stack([field(p + axis) - field(p - axis) for axis in np.eye(3) * step], axis=1) / (2 * step)
 
 
-def _surface(field: _Field, favoured: Sequence[tuple[np.ndarray, float, float]]) -> tuple[np.ndarray, np.ndarray]:
+def _surface(field: _Field, face: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     corner, coarse = np.array([0, -0.04, -0.18]), 4
     cells = np.indices((50, 116, 22)).reshape(3, -1).T
     half = field(corner + (cells + 0.5) * coarse * _STEP).reshape(50, 116, 22)
@@ -185,20 +188,16 @@ def _surface(field: _Field, favoured: Sequence[tuple[np.ndarray, float, float]])
     places, triangles, *_ = marching_cubes(np.concatenate([half[::-1], half]), 0, allow_degenerate=False)
     places = corner + (places + 0.5 - [len(half), 0, 0]) * _STEP
 
-    # Swelling a place for the time of the simplification earns it more triangles.
-    swellings = [
-        (centre, [0, reach, 3 * reach, 10], [0, reach * gain, 3 * reach, 10]) for centre, reach, gain in favoured
-    ]
-    for centre, true, swollen in swellings:
-        places = _swell(places, centre, true, swollen)
-    places, triangles = fast_simplification.simplify(places, triangles, target_count=TRIANGLES, agg=3)
-    for centre, true, swollen in reversed(swellings):
-        places = _swell(places, centre, swollen, true)
-    return places, triangles
+    # The eye goes to the face. Swelling it for the time of the simplification earns it more triangles.
+    true, swollen = [0, 0.13, 0.4, 10], [0, 0.22, 0.4, 10]
+    places, triangles = fast_simplification.simplify(
+        _swell(places, face, true, swollen), triangles, target_count=TRIANGLES, agg=3
+    )
+    return _swell(places, face, swollen, true), triangles
 
 
 def _cut(field: _Field, places: np.ndarray, triangles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Split the triangles along the line where `field` is zero, so that a hem runs clean."""
+    """Split the triangles along the line where `field` is zero, so that edges run along it."""
     inside = field(places) > 0
     corners = inside[triangles]
     crossed = corners.any(axis=1) & ~corners.all(axis=1)
