@@ -1,8 +1,7 @@
-"""From activations to beats and bars, by two Viterbi searches.
+"""From activations to beat times, by a Viterbi search over time and tempo.
 
-The first is the bar-pointer idea of Krebs, Böck and Widmer (2015), with one state for each (beat time, interval)
-instead of each frame, which lets numpy do it without a compiler. The second walks over those beats and numbers them,
-and may break the count at a price, since real songs drop or add half a bar now and then.
+This is the pointer model of Krebs, Böck and Widmer (2015), with one state for each (beat time, interval) instead of
+each frame, which lets numpy do it without a compiler.
 """
 
 from __future__ import annotations
@@ -24,14 +23,10 @@ STRICT, SUPPLE = 90.0, 12.0
 """The price, in log probability, of changing the interval between beats by a factor of e: in time, and in rubato."""
 RUBATO_GAIN = 1.15
 """How much better the supple path must meet the activation before we believe it."""
-IRREGULAR_BAR = 9.0
-"""The price of a bar that is cut short."""
-METRES = {4: 0.0, 3: 2.0}
-"""Beats to the bar, and the price of assuming it."""
 
 
 def track_beats(activation: np.ndarray, *, near: float | None = None) -> np.ndarray:
-    """Beat times in seconds, from before the first frame to after the last, whether or not there is anything to hear.
+    """Beat times in seconds, from the first that is heard to the last, through any silence between them.
 
     `near` is a tempo, in beats per minute, to stay close to.
     """
@@ -46,7 +41,7 @@ def track_beats(activation: np.ndarray, *, near: float | None = None) -> np.ndar
     strict, supple = (_best_path(activation, slowest, fastest, stiffness) for stiffness in (STRICT, SUPPLE))
     if fit(supple / FRAME_RATE, activation) > RUBATO_GAIN * fit(strict / FRAME_RATE, activation):
         return _refine(supple, activation, stiffness=0.01) / FRAME_RATE
-    return _refine(strict, activation, stiffness=0.4) / FRAME_RATE
+    return _without_slips(_refine(strict, activation, stiffness=0.4) / FRAME_RATE)
 
 
 def steady_beats(activation: np.ndarray, bpm: float) -> np.ndarray:
@@ -110,7 +105,9 @@ def _refine(frames: np.ndarray, activation: np.ndarray, *, stiffness: float) -> 
     weights = (activation[np.clip(around, 0, len(activation) - 1)] * inside) ** 2 + 1e-6
     peaks = (around * weights).sum(axis=1) / weights.sum(axis=1)
     trust = np.maximum(weights.max(axis=1) - 0.01, 0) + 1e-5
-    return _smooth(np.where(trust > 1e-3, peaks, frames), trust / stiffness)
+    heard = np.flatnonzero(trust > 1e-3)
+    span = slice(heard[0], heard[-1] + 1) if len(heard) > 1 else slice(None)
+    return _smooth(np.where(trust > 1e-3, peaks, frames)[span], trust[span] / stiffness)
 
 
 def _smooth(times: np.ndarray, trust: np.ndarray) -> np.ndarray:
@@ -125,30 +122,28 @@ def _smooth(times: np.ndarray, trust: np.ndarray) -> np.ndarray:
     return linalg.solveh_banded(bands, trust * times, lower=True)
 
 
+def _without_slips(beats: np.ndarray) -> np.ndarray:
+    """In music made to a click, bridge each stretch where the beats leave its grid and come back to it.
+
+    Such a stretch is a syncopated passage that led the search astray: a real change of tempo would not land back on it.
+    """
+    run = len(beats) // 8
+    if run < 4:
+        return beats
+    periods = np.median(beats[run:] - beats[:-run]) / run * np.linspace(0.997, 1.003, 301)
+    phasors = np.exp(2j * np.pi * beats / periods[:, None]).mean(axis=1)
+    best = np.abs(phasors).argmax()
+    counts = beats / periods[best] - np.angle(phasors[best]) / (2 * np.pi)
+    on_grid = ndimage.binary_opening(np.abs(counts - counts.round()) * periods[best] < 0.025, np.ones(4))
+    if on_grid.mean() < 0.7:
+        return beats
+    first, last = np.flatnonzero(on_grid)[[0, -1]]
+    numbers = counts[on_grid].round()
+    bridged = np.interp(np.arange(numbers[0], numbers[-1] + 1), numbers, beats[on_grid])
+    return np.concatenate([beats[:first], bridged, beats[last + 1 :]])
+
+
 def at_beats(activation: np.ndarray, beats: np.ndarray) -> np.ndarray:
     """The highest value within two frames of each beat, along the first axis."""
     frames = np.clip(np.round(beats * FRAME_RATE).astype(int), 0, len(activation) - 1)
     return ndimage.maximum_filter1d(activation, 5, axis=0)[frames]
-
-
-def count_bars(activations: np.ndarray, beats: np.ndarray, *, metre: int | None = None) -> tuple[int, np.ndarray]:
-    """The metre, and each beat's place in its bar, from 0."""
-    beat, down = at_beats(activations, beats).T
-    share = np.clip((down + 0.025) / (np.maximum(beat, down) + 0.1), 0.03, 0.95)
-    odds = np.log(3 * share / (1 - share))
-    counts = {size: _best_count(odds, size) for size in ([metre] if metre else METRES)}
-    best = max(counts, key=lambda size: counts[size][0] - METRES.get(size, 0))
-    return best, counts[best][1]
-
-
-def _best_count(odds: np.ndarray, metre: int) -> tuple[float, np.ndarray]:
-    ending = np.where(np.arange(metre) == metre - 1, 0, IRREGULAR_BAR)
-    score = np.zeros(metre)
-    last_of_bar = []
-    for value in odds:
-        last_of_bar.append(int((score - ending).argmax()))
-        score = np.concatenate([[(score - ending).max() + value], score[:-1]])
-    places = [int(score.argmax())]
-    for last in last_of_bar[:0:-1]:
-        places.append(places[-1] - 1 if places[-1] else last)
-    return float(score.max()), np.array(places[::-1])

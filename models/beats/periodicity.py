@@ -16,7 +16,7 @@ FAINT = 0.25
 def periodicity(activation: np.ndarray) -> float:
     """How well the activation repeats after one beat and after two, in its more regular stretches.
 
-    It is near 1 for music in strict time, 0.5 for rubato, and below 0.35 for speech.
+    It is near 1 for music in strict time, 0.5 for rubato, and mostly below 0.4 for speech.
     """
     smooth = ndimage.gaussian_filter1d(activation, 1)
     windows = [smooth[start : start + WINDOW] for start in range(0, max(len(smooth) - WINDOW // 2, 1), WINDOW // 2)]

@@ -15,7 +15,7 @@ from studio.audio.grid import Grid
 from studio.errors import StudioError
 
 LARGEST = 20_000_000
-"""Bytes. The analysis of the longest song takes a third of this."""
+"""Bytes. The analysis of the longest song takes about 3 MB."""
 
 _TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(?:s|secs?|seconds)?", re.I)
 _COMMENT = re.compile(r"(^|\s)#(\s.*|$)")

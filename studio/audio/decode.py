@@ -21,10 +21,12 @@ def mono_blocks(path: Path, *, rate: int) -> Iterator[np.ndarray]:
     try:
         if path.is_file() and path.stat().st_size == 0:
             raise ffmpeg.FfmpegError("it is empty")
+        if path.is_fifo() or path.is_char_device():  # it is read more than once, and waiting on it could take for ever
+            raise ffmpeg.FfmpegError("it is a pipe or a device")
         sound = ffmpeg.probe(path)
         _check_length(path, sound.duration or 0)
         agreement, offset, samples = np.zeros(sound.channels), None, 0
-        with closing(ffmpeg.decode(path, rate=rate)) as blocks:  # type: ignore[type-var]
+        with closing(ffmpeg.decode(path, rate=rate)) as blocks:
             for block in blocks:
                 samples += len(block)
                 _check_length(path, samples / rate)  # not every file states its length, or states it truly

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.beats.decoder import at_beats, count_bars, fit, steady_beats, track_beats
+from models.beats.bars import count_bars
+from models.beats.decoder import at_beats, fit, steady_beats, track_beats
 from models.beats.periodicity import periodicity
 from studio.audio.grid import Grid
 from studio.audio.hearing import Hearing

@@ -3,7 +3,8 @@ import pytest
 
 from models import weights
 from models.beats import network
-from models.beats.decoder import count_bars, track_beats
+from models.beats.bars import count_bars
+from models.beats.decoder import track_beats
 from models.beats.spectra import FRAME_RATE, RATE, spectra
 from models.beats.synth.record import record
 from models.beats.train import train
@@ -39,6 +40,17 @@ def test_the_decoder_keeps_one_level_through_a_half_time_passage():
     marked = beats[(beats < 50) | (beats > 80) | (np.arange(len(beats)) % 2 == 0)]
     found = track_beats(peaks(marked, 120))
     assert found[(found > 0) & (found < 120)] == pytest.approx(beats, abs=0.01)
+
+
+def test_a_syncopated_passage_does_not_pull_the_beats_off_a_click():
+    beats = np.arange(0.2, 100, 0.47)
+    found = track_beats(peaks(beats + 0.235 * ((beats > 50) & (beats < 62)), 100))
+    assert found[(found > 0) & (found < 100)] == pytest.approx(beats, abs=0.03)
+
+
+def test_a_change_of_tempo_is_followed():
+    beats = np.concatenate([np.arange(0.2, 80, 0.5), np.arange(80.2, 100, 0.39)])
+    assert np.abs(track_beats(peaks(beats, 100)) - beats[:, None]).min(axis=1).max() < 0.04
 
 
 def test_the_decoder_follows_rubato():

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import numpy as np
@@ -53,6 +54,12 @@ def test_an_unreadable_file_gets_one_line(tmp_path, content, cause):
         analyze(path)
     assert "song.mp3" in str(raised.value)
     assert "\n" not in str(raised.value)
+
+
+def test_a_pipe_is_refused_without_waiting_on_it(tmp_path):
+    os.mkfifo(tmp_path / "pipe.wav")
+    with pytest.raises(StudioError, match="pipe or a device"):
+        analyze(tmp_path / "pipe.wav")
 
 
 def test_a_folder_is_refused(tmp_path):
