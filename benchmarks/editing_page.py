@@ -15,16 +15,18 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-EIGHTCOUNT_UI = (sys.executable, "-c", "import sys, studio.ui; studio.ui.launch(int(sys.argv[1]), False)")
+EIGHTCOUNT_UI = (sys.executable, "-c", "import studio.cli; studio.cli.main()", "ui", "--no-browser", "--port")
 _START_SECONDS = 120
 
 
 @contextmanager
-def serving(home: Path, command: tuple[str, ...] = EIGHTCOUNT_UI) -> Iterator[tuple[str, subprocess.Popen[bytes]]]:
-    """Run `command` with a free port as its last argument, and yield the page's address and the process."""
+def serving(
+    home: Path, command: tuple[str, ...] = EIGHTCOUNT_UI, port: int | None = None
+) -> Iterator[tuple[str, subprocess.Popen[bytes]]]:
+    """Run `command` with `port`, or a free one, as its last argument. Yields the page's address and the process."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     home.mkdir(parents=True, exist_ok=True)
     with (home / "server.log").open("ab") as log:
         environment = os.environ | {"EIGHTCOUNT_HOME": str(home)}

@@ -131,7 +131,9 @@ class Project:
         """
         dancers = (len(self.state.cut) or 1) if dancers is None else dancers
         base = recipe or Recipe()
-        return self._add(count, lambda index: takes.varied(base, index, self.state.takes_made), dancers, progress)
+        return self._add(
+            count, lambda index: takes.varied(base, self.analysis, index, self.state.takes_made), dancers, progress
+        )
 
     def more_like(self, take: int, count: int = 1, *, progress: Progress = unwatched) -> list[Take]:
         """Add close relatives of a take."""

@@ -12,8 +12,8 @@ from models.body.motion import frame_at
 from studio.audio.analysis import Analysis, Section
 from studio.project.edits import Draft
 from studio.project.progress import Progress
-from studio.project.spans import Span, outside
-from studio.project.state import Take
+from studio.project.spans import Span, inside, outside, overlaid
+from studio.project.state import CameraSpan, Take
 
 _CALM_CAMERAS = ("fixed", "follow", "orbit", "side")
 _LIVELY_CAMERAS = ("follow", "low", "close", "orbit", "side")
@@ -28,29 +28,33 @@ def propose(draft: Draft, seed: int, progress: Progress) -> None:
         draft.use_take(max(casting.values(), key=lambda take: len(take.tracks)), state.whole)
     for take, run in itertools.groupby(draft.analysis.sections, key=lambda section: casting[section.label]):
         sections = list(run)
-        span = _span(sections[0].start, sections[-1].end, state.frames)
+        span = Span(start=frame_at(sections[0].start), end=frame_at(sections[-1].end))
         if outside([span], state.locks):
             lock_follows = any(lock.start <= span.end < lock.end for lock in state.locks)
             draft.use_take(take, span, join_end=lock_follows)
         progress(span.end / state.frames)
-    for start, end, camera in _shots(draft.analysis, chance):
-        if outside([span := _span(start, end, state.frames)], state.locks):
-            draft.use_camera(camera, span)
-
-
-def _span(start: float, end: float, frames: int) -> Span:
-    return Span(start=frame_at(start), end=min(frame_at(end), frames))
+    shots = inside(_shots(draft.analysis, chance), state.whole)
+    draft.update(cameras=overlaid(state.cameras, outside(shots, state.locks)))
 
 
 def _cast(sections: Sequence[Section], takes: Sequence[Take], chance: random.Random) -> dict[str, Take]:
-    """A take for each label, so that a chorus returns with the same dancing. Louder sections get livelier takes."""
+    """A take for each label, so that a chorus returns with the same dancing.
+
+    Louder sections get livelier takes, and neighbours get different ones where there are enough to go round.
+    """
     energies = {s.label: np.mean([other.energy for other in sections if other.label == s.label]) for s in sections}
-    labels = sorted(energies, key=lambda label: energies[label])
-    chosen = sorted(chance.sample(takes, min(len(takes), len(labels))), key=lambda take: take.vigour)
-    return {label: chosen[rank * len(chosen) // len(labels)] for rank, label in enumerate(labels)}
+    labels = sorted(energies, key=lambda label: -energies[label])
+    chosen = sorted(chance.sample(takes, min(len(takes), len(labels))), key=lambda take: -take.vigour)
+    neighbours = {frozenset((one.label, other.label)) for one, other in itertools.pairwise(sections)}
+    places: dict[str, int] = {}
+    for rank, label in enumerate(labels):
+        ideal = rank * len(chosen) // len(labels)
+        taken = [place for other, place in places.items() if {label, other} in neighbours]
+        places[label] = min((taken.count(place), abs(place - ideal), place) for place in range(len(chosen)))[-1]
+    return {label: chosen[place] for label, place in places.items()}
 
 
-def _shots(analysis: Analysis, chance: random.Random) -> Iterator[tuple[float, float, str]]:
+def _shots(analysis: Analysis, chance: random.Random) -> Iterator[CameraSpan]:
     camera = None
     for section in analysis.sections:
         cameras, bars = (_LIVELY_CAMERAS, 4) if section.energy >= 0.5 else (_CALM_CAMERAS, 8)
@@ -59,4 +63,4 @@ def _shots(analysis: Analysis, chance: random.Random) -> Iterator[tuple[float, f
         cuts = [section.start, *downbeats[bars : len(downbeats) - bars // 2 + 1 : bars], section.end]
         for start, end in itertools.pairwise(cuts):
             camera = chance.choice([other for other in cameras if other != camera]) if camera else "follow"
-            yield start, end, camera
+            yield CameraSpan(start=frame_at(start), end=frame_at(end), camera=camera)

@@ -11,6 +11,7 @@ import numpy as np
 from models.body.kinematics import joint_speeds
 from models.body.motion import FPS, Motion
 from studio.audio.analysis import Analysis
+from studio.choreography.styles import suggest_style
 from studio.engines import STYLES
 from studio.errors import StudioError, checked
 from studio.perform import Recipe, perform
@@ -33,13 +34,14 @@ def check_batch(count: int, dancers: int, *, present: int) -> None:
         )
 
 
-def varied(recipe: Recipe, index: int, earlier: int) -> Recipe:
+def varied(recipe: Recipe, analysis: Analysis, index: int, earlier: int) -> Recipe:
     """The recipe for the take `index` of a batch, after `earlier` takes. What `recipe` leaves unset varies.
 
-    A project's first take has the engine's own defaults. The next ten go through every style.
+    A project's first take has the engine's own defaults. The next nine go through the other styles.
     """
     seed = recipe.seed + (index if "seed" in recipe.model_fields_set else earlier)
-    styles = random.Random(0).sample(STYLES, len(STYLES))
+    automatic = suggest_style(analysis)
+    styles = sorted(random.Random(0).sample(STYLES, len(STYLES)), key=lambda style: style != automatic)
     variety = {"style": styles[earlier % len(styles)], "accent": _ACCENTS[earlier % len(_ACCENTS)]} if earlier else {}
     return recipe.model_copy(update={"controls": variety | recipe.controls, "seed": seed})
 

@@ -25,6 +25,7 @@ class _Cancelled(Exception):
 @dataclass
 class Job:
     id: int
+    queue: Queue
     label: str
     cancellable: bool
     key: str | None  # names the result, so that it is not made twice
@@ -60,7 +61,7 @@ class Jobs:
         cancellable: bool = True,
         key: str | None = None,
     ) -> None:
-        job = Job(next(self._ids), label, cancellable, key)
+        job = Job(next(self._ids), queue, label, cancellable, key)
         self._jobs[job.id] = job
         self._queues.setdefault(queue, ThreadPoolExecutor(1, queue)).submit(self._run, job, work)
 

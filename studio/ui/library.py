@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import itertools
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from studio.errors import StudioError
-from studio.files import data_folder, writing
+from studio.files import data_folder
 from studio.project import Project
 from studio.project.store import MANIFEST, Store
+from studio.ui.uploads import uploaded
 from studio.ui.wording import file_name
 
 
@@ -37,14 +37,5 @@ def start(audio: Path, title: str) -> Path:
 
 
 def start_from_upload(name: str, content: memoryview) -> Path:
-    with tempfile.TemporaryDirectory() as folder:
-        audio = Path(folder, f"upload.{file_name(Path(name).suffix)}")
-        with writing(audio, overwrite=True) as scratch:
-            scratch.write_bytes(content)
-        try:
-            return start(audio, Path(name).stem)
-        except StudioError as error:
-            # The user knows the file by its own name, and the page has no options to pass.
-            raise StudioError(
-                str(error).replace(str(audio), name).partition(", or pass --")[0].rstrip(".") + "."
-            ) from error
+    with uploaded(name, content) as audio:
+        return start(audio, Path(name).stem)

@@ -7,6 +7,7 @@ from typing import Any
 
 from models.body.motion import FPS, frame_at
 from studio.audio.analysis import Analysis
+from studio.choreography.styles import suggest_style
 from studio.project.project import MAX_NAME
 from studio.project.reel import Reel
 from studio.project.store import digest
@@ -18,7 +19,7 @@ from studio.ui.workspace import Workspace
 
 def stamp(workspace: Workspace) -> str:
     """Changes whenever the view does, and costs next to nothing."""
-    return digest(repr([_panel_stamp(workspace), _jobs(workspace), workspace.notice.id, workspace.cue.id]).encode())
+    return digest(repr([_panel_stamp(workspace), _jobs(workspace), workspace.cue.id]).encode())
 
 
 def view(workspace: Workspace) -> dict[str, Any]:
@@ -37,7 +38,7 @@ def view(workspace: Workspace) -> dict[str, Any]:
     facts = summary(now)
     for take, described in zip(state.takes, facts["takes"], strict=True):
         reel = Reel(store, take.tracks, state.cameras).through("follow")
-        described |= shown(reel) | {"about": _about(described)}
+        described |= shown(reel) | {"about": _about(described, now.analysis)}
     return (
         stamps
         | facts
@@ -68,18 +69,29 @@ def song(name: str, analysis: Analysis) -> dict[str, Any]:
 def _panel_stamp(workspace: Workspace) -> str:
     """Changes whenever the panels must be drawn again."""
     exports = [job.id for job in workspace.jobs.active if job.key]
-    return digest(repr([workspace.project.history.now.manifest.revision, exports, workspace.download]).encode())
+    return digest(
+        repr(
+            [workspace.project.history.now.manifest.revision, exports, workspace.download, workspace.notice.id]
+        ).encode()
+    )
 
 
 def _jobs(workspace: Workspace) -> list[dict[str, Any]]:
     return [
-        {"id": job.id, "label": job.label, "percent": int(job.done * 100), "cancellable": job.cancellable}
+        {
+            "id": job.id,
+            "queue": job.queue,
+            "label": job.label,
+            "percent": int(job.done * 100),
+            "cancellable": job.cancellable,
+        }
         for job in workspace.jobs.active
     ]
 
 
-def _about(take: dict[str, Any]) -> str:
-    facts = [style_name(str(take["recipe"].get("controls", {}).get("style", "auto")))]
+def _about(take: dict[str, Any], analysis: Analysis) -> str:
+    style = str(take["recipe"].get("controls", {}).get("style", "auto"))
+    facts = [style_name(suggest_style(analysis) if style == "auto" and take["on_present_grid"] else style)]
     if take["recipe"].get("variation"):
         facts.append("variation")
     if take["dancers"] > 1:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from studio.engines import ENGINES, STYLES
+from studio.engines import DEFAULT_ENGINE, ENGINES, STYLES
 from studio.ui.wording import style_name
 
 
@@ -31,13 +31,13 @@ def button(label: str, key: str, **options: Any) -> bool:
 def setting(
     widget: Callable[..., Any], label: str, present: Any, change: Callable[[Any], None], **options: Any
 ) -> None:
-    """A widget that shows a value held by the project, and calls `change` when the user gives another."""
+    """A widget for a value that the project holds. `options` make it start at `present`; another calls `change`."""
     # Only a new key resets a widget. It must follow the project (an undo, another tab), and drop a refused change.
     changes: list[object] = st.session_state.setdefault(f"changes-{label}", [])
     key = f"{label}-{present}-{len(changes)}"
-    if key not in st.session_state:
-        st.session_state[key] = present
-    if (value := widget(label, key=key, **options)) != present:
+    with st.container(key=f"setting-{label}"):
+        value = widget(label, key=key, **options)
+    if value != present:
         changes.append(value)
         change(value)
 
@@ -48,7 +48,7 @@ def text(words: str, look: str) -> None:
 
 
 def engine_picker(key: str, present: str) -> str:
-    names = list(ENGINES)
+    names, present = list(ENGINES), present if present in ENGINES else DEFAULT_ENGINE  # a take may outlive its engine
     summaries = "\n\n".join(f"**{name}**: {engine.summary}" for name, engine in ENGINES.items())
     return st.selectbox("Engine", names, names.index(present), key=f"{key}-engine-{present}", help=summaries)
 

@@ -136,3 +136,22 @@ def test_an_interruption_leaves_no_process(song, tmp_path):
 def test_a_failed_encoder_says_why(tmp_path):
     with pytest.raises(ffmpeg.FfmpegError, match="no such file"):
         ffmpeg.encode(grey(10_000), tmp_path / "missing" / "out.mp4", size=SIZE, fps=Fraction(30))
+
+
+def test_a_sound_track_that_starts_late_in_a_video_keeps_one_clock(song, tmp_path):
+    film, late, video = (tmp_path / name for name in ("film.mp4", "late.mkv", "out.mp4"))
+    ffmpeg.encode(grey(150), film, size=SIZE, fps=Fraction(30))
+    run("-i", film, "-itsoffset", 0.7, "-i", song, "-c", "copy", late)
+    ffmpeg.encode(grey(90), video, size=SIZE, fps=Fraction(30), audio=late, audio_start=1, duration=3)
+    assert beep_times(video) == pytest.approx(beep_times(late) - 1, abs=0.002)
+
+
+def test_files_joined_end_to_end_keep_one_clock_when_the_rate_changes(tmp_path):
+    parts, video = [tmp_path / "a.mp3", tmp_path / "b.mp3"], tmp_path / "out.mp4"
+    for part, rate in zip(parts, (44100, 48000), strict=True):
+        ffmpeg.write_audio(beeps([1.5], rate=rate), part, rate=rate)
+    (mix := tmp_path / "mix.mp3").write_bytes(b"".join(part.read_bytes() for part in parts))
+    ffmpeg.encode(grey(180), video, size=SIZE, fps=Fraction(30), audio=mix, duration=6)
+    assert len(beep_times(mix)) == 2
+    assert beep_times(video) == pytest.approx(beep_times(mix), abs=0.01)
+    assert ffmpeg.probe(video).duration == pytest.approx(6, abs=0.05)

@@ -6,10 +6,12 @@ import numpy as np
 import streamlit as st
 
 from studio.audio.analysis import Analysis
-from studio.audio.grid import FASTEST, SLOWEST, Grid
+from studio.audio.beat_list import LARGEST, read_grid
+from studio.audio.grid import Grid
 from studio.errors import checked
 from studio.ui import widgets
 from studio.ui.desk import Desk
+from studio.ui.uploads import uploaded
 
 _PACES = {"half": "Half", "normal": "Normal", "double": "Double"}
 
@@ -29,34 +31,30 @@ def show(desk: Desk) -> None:
 
         desk.workspace.edit("Finding the beat", move)
 
-    widgets.text(f"{analysis.tempo:.1f} BPM, {analysis.metre} beats to the bar", "heading")
+    widgets.text("Check the beat", "heading")
     widgets.text(
         analysis.notice or "Play the song. The high click should land on the first beat of each bar.", "note under"
     )
     left, right = st.columns(2)
     with left:
+        tempo = round(float(analysis.tempo), 1)
         widgets.setting(
             st.number_input,
             "Tempo",
-            grid.bpm,
-            lambda bpm: correct(bpm=bpm, beats=None),
-            min_value=float(SLOWEST),
-            max_value=float(FASTEST),
-            value=None,
+            tempo,
+            lambda bpm: correct(bpm=bpm, pace="normal", beats=None),
+            value=tempo,
             step=1.0,
-            format="%g",
-            placeholder="As heard",
+            format="%.1f",
         )
     with right:
         widgets.setting(
             st.number_input,
             "Beats to the bar",
-            grid.metre,
+            analysis.metre,
             lambda metre: correct(metre=metre),
-            min_value=2,
-            max_value=12,
-            value=None,
-            placeholder="As heard",
+            value=analysis.metre,
+            step=1,
         )
     widgets.setting(
         st.segmented_control,
@@ -65,6 +63,7 @@ def show(desk: Desk) -> None:
         lambda pace: correct(pace=pace),
         options=list(_PACES),
         format_func=_PACES.__getitem__,
+        default=grid.pace,
         required=True,
         width="stretch",
     )
@@ -76,6 +75,13 @@ def show(desk: Desk) -> None:
             move_bars(1)
     if widgets.button("Start a bar at the playhead", "here", disabled=desk.playhead is None):
         correct(first_downbeat=desk.playhead)
+    with st.expander("Use a list of beat times", type="compact"):
+        upload = st.file_uploader(
+            "A text, CSV or JSON file of times", key="beats", max_upload_size=LARGEST // 1_000_000
+        )
+        if upload and widgets.button("Use these beats", "use-beats"):
+            with uploaded(upload.name, upload.getbuffer()) as path:
+                correct(**read_grid(path).model_dump())
     if widgets.button("Back to what was heard", "heard", type="tertiary", disabled=grid == Grid()):
         correct(**Grid().model_dump())
     if project.takes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -30,8 +30,17 @@ def show(desk: Desk) -> None:
     widgets.text(describe(desk.span) + ("" if free else ", locked"), "note under")
     _take_and_camera(desk, free)
     if desk.selection:
-        dancer = _regenerate(desk, free)
-        _arrange(desk, dancer, free)
+        dancer = _dancer(len(project.state.cut))
+        regenerate, arrange = st.container(), st.container()
+        settings = _settings(desk)
+        with regenerate:
+            if widgets.button("Regenerate", "regenerate", type="primary", disabled=not free):
+                change = partial(project.regenerate, *desk.times, dancer=dancer, **settings)
+                workspace.recut(
+                    "Regenerating", lambda watch: change(progress=watch), play_from=desk.times[0], cancellable=True
+                )
+        with arrange:
+            _arrange(desk, dancer, free)
         return
     if widgets.button("Propose an edit", "propose", type="primary", disabled=not free):
         workspace.recut(
@@ -68,53 +77,46 @@ def _take_and_camera(desk: Desk, free: bool) -> None:
 def _choice(label: str, names: dict[T, str], present: set, choose: Callable[[T], None], enabled: bool) -> None:
     """A list that shows what the project holds now, and changes the project when the user picks something else."""
     shared = len(set(names.values())) < len(names)  # Streamlit tells options apart by their labels
+    sole = next((option for option in names if present == {option}), None)
     widgets.setting(
         st.selectbox,
         label,
-        next((option for option in names if present == {option}), None),
+        sole,
         choose,
         options=list(names),
+        index=None if sole is None else list(names).index(sole),
         format_func=lambda option: f"{names[option]} ({option})" if shared else names[option],
-        placeholder="Mixed",
+        placeholder="Edited" if present == {None} else "Mixed",
         disabled=not enabled,
     )
 
 
-def _regenerate(desk: Desk, free: bool) -> int | None:
-    """Returns the dancer that edits are for, or None for all."""
-    project, (start, end) = desk.project, desk.times
-    dancer = None
-    if (count := len(project.state.cut)) > 1:
-        who = ["All dancers", *(f"Dancer {number}" for number in range(1, count + 1))]
-        chosen = who.index(st.selectbox("Change", who, key=f"who-{count}"))
-        dancer = chosen - 1 if chosen else None
-    action = st.container()
+def _dancer(count: int) -> int | None:
+    """The dancer that edits are for, or None for all."""
+    who = ["All dancers", *(f"Dancer {number}" for number in range(1, count + 1))]
+    chosen = who.index(st.selectbox("Change", who, key=f"who-{count}")) if count > 1 else 0
+    return chosen - 1 if chosen else None
+
+
+def _settings(desk: Desk) -> dict[str, Any]:
+    """How to regenerate."""
     with st.expander("Regenerate with other settings", type="compact"):
         part = st.segmented_control(
-            "Body", list(_PARTS), default="all", format_func=_PARTS.__getitem__, key="part", width="stretch"
+            "Body",
+            list(_PARTS),
+            default="all",
+            required=True,
+            format_func=_PARTS.__getitem__,
+            key="part",
+            width="stretch",
         )
         controls = widgets.style_picker("edit", "As it is")
         sliders = st.container()
-        engine = widgets.engine_picker("edit", project.recipe(start, end).engine)
+        engine = widgets.engine_picker("edit", desk.project.recipe(*desk.times).engine)
         with sliders:
             controls |= widgets.controls(engine, "edit", "As it is", but=["style"])
         seed = st.number_input("Seed", 0, 2**31, None, key="edit-seed", placeholder="A new one each time")
-    with action:
-        if widgets.button("Regenerate", "regenerate", type="primary", disabled=not free):
-            regenerate = partial(
-                project.regenerate,
-                start,
-                end,
-                seed=seed,
-                engine=engine,
-                controls=controls,
-                dancer=dancer,
-                part=part or "all",
-            )
-            desk.workspace.recut(
-                "Regenerating", lambda watch: regenerate(progress=watch), play_from=start, cancellable=True
-            )
-    return dancer
+    return {"part": part, "controls": controls, "engine": engine, "seed": seed}
 
 
 def _arrange(desk: Desk, dancer: int | None, free: bool) -> None:

@@ -10,6 +10,8 @@ import { Sound } from "./sound.js";
 import { Timeline } from "./timeline.js";
 
 const AWAY = "Eight Count is not answering. Your project is saved; start it again to carry on.";
+const NO_DANCE = ["No dance yet", "Play the song with the click to check the beat, then press Make takes."];
+const DANCING = ["Dancing the first take", "Each take can be played as soon as it appears."];
 const NAP_MS = 250; // between ticks while paused, when there is only fetching ahead to do
 const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -99,6 +101,8 @@ export class Editor {
         view = await (await get(`view?since=${this.view?.stamp ?? ""}`)).json();
         if (view.song !== song?.name) song = await (await get("song")).json();
       } catch (error) {
+        // The server has been restarted, and knows the project by another address.
+        if (error.cause?.status === 404 && this.view) return location.reload();
         if (!signal.aborted) this.report(error.cause ? error.message : AWAY);
         trouble = true;
         await wait(1000);
@@ -173,6 +177,7 @@ export class Editor {
     parts.length.textContent = clock(this.song.duration);
     parts.hint.textContent = !view.reel ? "" : selection ? "Esc clears the selection" : "Click a section, or drag over bars, to edit there";
     parts.empty.hidden = Boolean(view.reel);
+    [parts.headline.textContent, parts.advice.textContent] = view.jobs.some((job) => job.queue === "takes") ? DANCING : NO_DANCE;
     parts.audition.hidden = !take;
     parts.auditioned.textContent = take?.name ?? "";
     parts.use.textContent = selection ? "Use for these bars" : "Use for the whole song";

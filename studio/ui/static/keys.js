@@ -1,4 +1,4 @@
-// Keyboard shortcuts. They stand back while a field or a slider has the keys.
+// Keyboard shortcuts. They stand back while a field, a slider or a pop-up has the keys.
 
 import { countUpTo } from "./dom.js";
 
@@ -6,6 +6,7 @@ export function onKey(event, editor) {
   const target = event.composedPath()[0];
   const arrows = event.key.startsWith("Arrow");
   if (target.matches("input, textarea, [role=slider], [role=option]")) return;
+  if (document.querySelector("[data-testid=stPopoverBody]")) return;
   if (arrows && target.matches("[role=tab], [role=radio]")) return;
   if (event.key === " " && target.matches(":is(button, a, summary):focus-visible") && editor.tabbed) return;
   const action = shortcut(event, editor);

@@ -4,6 +4,7 @@ import { countUpTo, takeColour } from "./dom.js";
 
 /** The top and the height of each lane, in pixels. */
 export const LANES = { ruler: [0, 16], sections: [17, 20], wave: [40, 52], takes: [96, 28], cameras: [127, 22] };
+const TREATMENTS = { regenerated: ["Regenerated", "New"], mirrored: ["Mirrored", "M"], copied: ["Copied", "C"] };
 const SECTION_COLOURS = ["#5d7fb3", "#b3728a", "#5a9c86", "#8f78b8", "#b08a5c", "#5a98a8"];
 
 export function paintLanes(canvas, { from, to, song, peaks, view, selection }) {
@@ -87,7 +88,7 @@ export function paintLanes(canvas, { from, to, song, peaks, view, selection }) {
   for (const piece of visible(view.cut)) {
     const colour = takeColour(piece.take);
     const name = view.takes.find((take) => take.number === piece.take)?.name ?? "Deleted take";
-    if (piece.treatment) block(piece, LANES.takes, `${colour}70`, "#fff", `${name}, ${piece.treatment}`, piece.treatment, "*");
+    if (piece.treatment) block(piece, LANES.takes, "#e4e0f2", "#10131a", `${name}, ${piece.treatment}`, ...TREATMENTS[piece.treatment]);
     else block(piece, LANES.takes, colour, "#10131a", name, String(piece.take));
   }
   for (const shot of visible(view.cameras)) block(shot, LANES.cameras, "#2a2e39", "#c3c7d2", `${shot.camera} camera`, shot.camera);

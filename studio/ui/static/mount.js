@@ -4,11 +4,11 @@ const editors = new WeakMap();
 
 export default function ({ parentElement, data, setStateValue }) {
   let mounted = editors.get(parentElement);
-  if (mounted?.api !== data.api) {
-    mounted?.editor.then((editor) => editor.close());
+  if (mounted && mounted.api !== data.api) location.reload(); // another project, or a restarted server
+  if (!mounted) {
     const code = import(new URL(data.script, location.href));
     const tell = (context) => mounted.setStateValue("context", context);
-    mounted = { api: data.api, tuning: false, editor: code.then(({ Editor }) => new Editor(parentElement, data, tell)) };
+    mounted = { api: data.api, editor: code.then(({ Editor }) => new Editor(parentElement, data, tell)) };
     editors.set(parentElement, mounted);
   }
   if (mounted.tuning !== data.tuning) mounted.editor.then((editor) => editor.setTuning(data.tuning));

@@ -155,6 +155,12 @@ def test_a_proposal_follows_the_sections_and_prefers_starred_takes(project):
     assert {shot.start for shot in project.state.cameras} <= {0, *map(frame_at, project.analysis.downbeats)}
 
 
+def test_a_proposal_has_the_dancers_of_the_takes_that_it_uses(project):
+    project.star(project.add_takes(dancers=1)[0].number)
+    project.propose()
+    assert len(project.state.cut) == 1
+
+
 def test_correcting_the_grid_keeps_the_motion(project):
     before, tempo = project.motion(), project.analysis.tempo
     project.set_grid(Grid(pace="half"))

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+import soundfile
 
 from studio.errors import StudioError
 from studio.perform import Recipe
+from studio.picture import Picture
 from studio.project import Project
 
 
@@ -50,9 +52,22 @@ def test_deleting_a_take_keeps_the_cut_and_never_reuses_its_number(project, bar)
     assert project.add_takes(dancers=1)[0].number == 4
 
 
-def test_a_project_without_takes_says_what_to_do(project, tmp_path):
+def test_a_project_without_takes_says_what_to_do(project):
     for _ in project.takes:
         project.undo()
     for operation in (project.motion, project.regenerate, project.propose, project.mirror, project.lock):
         with pytest.raises(StudioError, match="Make"):
             operation()
+
+
+@pytest.mark.parametrize("seconds", [1.0, 7.3])
+def test_a_moment_of_noise_without_a_pulse_can_be_edited_like_any_song(tmp_path, seconds):
+    soundfile.write(tmp_path / "hiss.WAV", np.random.default_rng(0).normal(0, 0.1, round(seconds * 8000)), 8000)
+    project = Project.create(tmp_path / "hiss", tmp_path / "hiss.WAV")
+    project.add_takes(2)
+    project.propose()
+    project.regenerate(0.2, 0.6)
+    project.copy(0, 0.5, to=0.5)
+    project.use_camera("low", 0.3, 0.4)
+    project.export(tmp_path / "hiss.edl", picture=Picture(size=(64, 36)))
+    assert len(project.motion()) == round(seconds * 30)

@@ -132,7 +132,6 @@ def test_the_whole_loop(page, address, home):
     page.get_by_role("button", name="To section").first.click()
     done(page, "Copy")
     page.keyboard.press("Escape")
-    select_bars(page, project, 7, 8)
     press(page, "Lock")
     expect(page.get_by_role("button", name="Regenerate", exact=True)).to_be_disabled()
     press(page, "Pause")
@@ -204,6 +203,29 @@ def test_the_song_is_scheduled_without_gaps_and_the_clicks_fall_on_its_beats(pag
     clicks = np.array([sound["when"] for sound in started if not sound["length"]]) - zero
     assert len(clicks) > 3
     assert abs(clicks[:, None] - project.analysis.beats).min(axis=1).max() < 0.001
+
+
+def test_the_beat_can_be_typed_pointed_at_or_uploaded(studio, project):
+    tab(studio, "Beat")
+    tempo = studio.get_by_role("spinbutton", name="Tempo")
+    tempo.fill("5")
+    tempo.press("Enter")
+    expect(studio.locator("#notice")).to_contain_text("30")
+    expect(tempo).to_have_value(f"{project.analysis.tempo:.1f}")
+    tempo.fill("100")
+    tempo.press("Enter")
+    expect(studio.locator("#bar")).to_contain_text("100 BPM")
+    expect(studio.get_by_role("button", name="Take 1")).to_contain_text("earlier beat")
+    studio.get_by_text("Use a list of beat times").click()
+    beats = "\n".join(str(0.75 * beat) for beat in range(50)).encode()
+    studio.locator("input[type=file]").set_input_files({"name": "beats.txt", "mimeType": "text/plain", "buffer": beats})
+    press(studio, "Use these beats")
+    expect(studio.locator("#bar")).to_contain_text("80 BPM")
+    studio.mouse.click(*point(studio, 2.25, 66))
+    with studio.expect_response(re.compile("/song$")):
+        press(studio, "Start a bar at the playhead")
+    project.reload()
+    assert abs(project.analysis.downbeats - 2.25).min() < 0.05
 
 
 def test_an_export_survives_a_reload_and_can_be_cancelled(studio, project):
@@ -283,7 +305,7 @@ def test_a_newer_project_is_refused_in_plain_words(page, address, project):
     expect(page.locator(".problem")).to_contain_text("saved by a newer Eight Count")
 
 
-def test_streamlit_run_reopens_a_moved_project_on_localhost_only(page, project, tmp_path):
+def test_streamlit_run_serves_only_localhost_and_an_open_tab_outlives_a_restart(page, project, tmp_path):
     project.rename(1, "Travelled")
     shutil.move(project.folder, tmp_path / "home" / "projects" / "moved")
     command = (sys.executable, "-m", "streamlit", "run", str(APP), "--server.headless", "true", "--server.port")
@@ -295,3 +317,7 @@ def test_streamlit_run_reopens_a_moved_project_on_localhost_only(page, project, 
         page.get_by_role("button", name="Travelled").click()
         await_playing(page)
     expect(page.locator("#notice")).to_contain_text("not answering")
+    with serving(tmp_path / "home", port=int(address.rpartition(":")[2])):
+        expect(page.locator("#notice")).to_be_hidden()
+        press(page, "Delete")
+        done(page, "Delete take 1")
