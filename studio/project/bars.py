@@ -45,6 +45,12 @@ def beats_at(times: np.ndarray | float, analysis: Analysis) -> np.ndarray:
     return np.asarray(np.interp(times, beats, counts))
 
 
+def beat_of(frame: int, analysis: Analysis) -> float:
+    """A frame as a count of beats: a whole number if it is the frame nearest to a beat."""
+    count = float(beats_at(frame / FPS, analysis))
+    return round(count) if frame_at(float(times_at(round(count), analysis))) == frame else count
+
+
 def times_at(counts: np.ndarray | float, analysis: Analysis) -> np.ndarray:
     """Counts of beats as times."""
     return np.asarray(np.interp(counts, *_ruler(analysis)))

@@ -13,7 +13,7 @@ from studio.audio.analysis import Analysis
 from studio.engines.protocol import Part
 from studio.errors import StudioError
 from studio.perform import Recipe, perform
-from studio.project.bars import beats_at, describe, on_beats, times_at
+from studio.project.bars import beat_of, beats_at, describe, on_beats, times_at
 from studio.project.spans import Span, inside, outside, overlaid
 from studio.project.state import Alternatives, CameraSpan, Piece, State, Take, Tracks, Treatment
 from studio.project.store import Store
@@ -96,8 +96,8 @@ class Draft:
         """Repeat a span from the frame `to`, beat for beat, however the tempo has drifted in between."""
         if to == span.start:
             raise StudioError(f"{describe(span)} is already there. Choose another place to copy it to.")
-        shift = beats_at(to / FPS, self.analysis) - beats_at(span.start / FPS, self.analysis)
-        end = frame_at(float(times_at(beats_at(span.end / FPS, self.analysis) + shift, self.analysis)))
+        shift = beat_of(to, self.analysis) - beat_of(span.start, self.analysis)
+        end = frame_at(float(times_at(beat_of(span.end, self.analysis) + shift, self.analysis)))
         source, cut = span.widened(2), self.state.cut
         for free in self.unlocked(Span(start=to, end=min(max(end, to + 1), self.state.frames))):
             times = times_at(beats_at(np.arange(free.start, free.end) / FPS, self.analysis) - shift, self.analysis)

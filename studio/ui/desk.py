@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
 
 from models.body.motion import FPS
+from studio.errors import StudioError
 from studio.project import Project
 from studio.project.bars import span_of
 from studio.project.sound import RATE
@@ -45,8 +47,10 @@ class Desk:
 
 def read_desk(workspace: Workspace) -> Desk:
     context = st.session_state.get(SURFACE, {}).get("context") or {}
-    times, frames = context.get("selection"), workspace.project.state.frames
-    selection = span_of(times["start"], times["end"], frames=frames) if times else None
+    selection = None
+    if times := context.get("selection"):
+        with suppress(StudioError):  # the tab may remember a selection from another song in the same folder
+            selection = span_of(times["start"], times["end"], frames=workspace.project.state.frames)
     return Desk(workspace, selection, context.get("watching"), context.get("playhead"))
 
 

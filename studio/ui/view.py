@@ -38,7 +38,7 @@ def view(workspace: Workspace) -> dict[str, Any]:
     facts = summary(now)
     for take, described in zip(state.takes, facts["takes"], strict=True):
         reel = Reel(store, take.tracks, state.cameras).through("follow")
-        described |= shown(reel) | {"about": _about(described, now.analysis)}
+        described |= shown(reel) | {"about": _about(described, now.analysis, len(state.cut))}
     return (
         stamps
         | facts
@@ -89,13 +89,13 @@ def _jobs(workspace: Workspace) -> list[dict[str, Any]]:
     ]
 
 
-def _about(take: dict[str, Any], analysis: Analysis) -> str:
+def _about(take: dict[str, Any], analysis: Analysis, cast: int) -> str:
     style = str(take["recipe"].get("controls", {}).get("style", "auto"))
     facts = [style_name(suggest_style(analysis) if style == "auto" and take["on_present_grid"] else style)]
     if take["recipe"].get("variation"):
         facts.append("variation")
-    if take["dancers"] > 1:
-        facts.append(f"{take['dancers']} dancers")
+    if take["dancers"] != cast:
+        facts.append(f"{take['dancers']} dancers" if take["dancers"] > 1 else "solo")
     if not take["on_present_grid"]:
         facts.append("earlier beat")
     return " · ".join(facts)

@@ -17,6 +17,7 @@ from studio.ui import widgets, wording
 from studio.ui.desk import Desk
 
 T = TypeVar("T")
+_MOST_RETURNS = 6  # of a section, offered as places to copy to
 _PARTS: dict[Part, str] = {"all": "Whole", "upper": "Upper", "lower": "Lower"}
 
 
@@ -139,10 +140,12 @@ def _destination(desk: Desk) -> float | None:
     analysis, (start, _) = desk.project.analysis, desk.times
     here = next(section for section in analysis.sections if section.end > start + 1 / FPS)
     into = wording.bar_at(start, analysis) - wording.bar_at(here.start, analysis)
+    returns = [section for section in analysis.sections if section.label == here.label and section != here]
+    nearest = sorted(returns, key=lambda section: abs(section.start - start))[:_MOST_RETURNS]
     chosen = None
-    for section in analysis.sections:
+    for section in sorted(nearest, key=lambda section: section.start):
         bar = wording.bar_at(section.start, analysis) + into
-        if section.label == here.label and section != here and bar <= wording.bar_at(section.end - 0.1, analysis):
+        if bar <= wording.bar_at(section.end - 0.1, analysis):
             label = f"To section {section.label} at {clock(section.start)}, bar {bar}"
             chosen = bar if widgets.button(label, f"copy-{bar}") else chosen
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -125,6 +125,14 @@ def test_the_middle_of_an_edit_is_the_motion_that_was_asked_for(project, bar):
     assert limb_distance(middle(project.motion(), 2), middle(second, 2)) < 0.04
 
 
+def test_a_copy_of_whole_bars_fills_whole_bars(project, bar):
+    for first in range(5, 12):
+        project.copy(bar(2), bar(4), to=bar(first), dancer=0)
+        copied = project.state.cut[0][1]
+        assert (copied.start, copied.end) == (frame_at(bar(first)), frame_at(bar(first + 2)))
+        project.undo()
+
+
 def test_going_back_to_a_take_restores_it_exactly(project, bar):
     project.regenerate(bar(3), bar(5))
     project.use_take(1, bar(3), bar(5))

@@ -179,6 +179,26 @@ def test_clicking_seeks_and_the_playhead_follows_the_picture(studio):
     )
 
 
+def test_the_keyboard_selects_bars_and_the_timeline_zooms_and_follows(studio, project):
+    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "Shift+ArrowRight", "Shift+ArrowRight"):
+        studio.keyboard.press(key)
+    expect(studio.get_by_text("Bars 3 to 4", exact=True)).to_be_visible()
+    studio.keyboard.press("Escape")
+    expect(studio.get_by_text("The whole song", exact=True)).to_be_visible()
+    for _ in range(3):
+        press(studio, "Zoom in")
+    lanes = studio.locator("#lanes")
+    assert float(lanes.get_attribute("data-to")) < project.analysis.downbeats[8]
+    for _ in range(6):
+        studio.keyboard.press("ArrowRight")
+    assert (
+        float(lanes.get_attribute("data-from")) <= project.analysis.downbeats[8] < float(lanes.get_attribute("data-to"))
+    )
+    studio.mouse.move(*point(studio, project.analysis.downbeats[8], 66))
+    studio.mouse.wheel(-9000, 0)
+    expect(lanes).to_have_attribute("data-from", "0")
+
+
 def test_the_song_is_scheduled_without_gaps_and_the_clicks_fall_on_its_beats(page, address, project):
     page.add_init_script("""
         window.started = [];
