@@ -29,12 +29,16 @@ class Clip:
     choreographed: bool  # False for one move, repeated
 
 
+def read_index(folder: Path, split: str) -> list[dict[str, str]]:
+    """The rows of a split: file, style, bpm, beats, and kind (basic or advanced)."""
+    with (folder / "index.csv").open(encoding="utf-8-sig", newline="") as index:
+        return [row for row in csv.DictReader(index) if row["split"] == split]
+
+
 def read_corpus(folder: Path, split: str) -> list[Clip]:
     """Every clip of a split, each followed by its mirror image."""
-    with (folder / "index.csv").open(encoding="utf-8-sig", newline="") as index:
-        rows = [row for row in csv.DictReader(index) if row["split"] == split]
     clips = []
-    for row in rows:
+    for row in read_index(folder, split):
         motion, bpm = repaired(read_clip(folder / row["file"])), float(row["bpm"])
         beats = _danced_beats(motion, int(row["beats"]) - _CLOSING_BEATS, 60 / bpm)
         clip = Clip(motion.in_beats(beats, PER_BEAT), STYLES.index(row["style"]), bpm, row["kind"] == "advanced")

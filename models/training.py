@@ -32,6 +32,15 @@ class Run:
         return cls(**vars(parser.parse_args()))
 
 
+def optimisers(model: nn.Module, *, hidden: nn.Module) -> list[torch.optim.Optimizer]:
+    """Muon for the matrices of `hidden`, and AdamW for the rest."""
+    matrices = {parameter: name for name, parameter in hidden.named_parameters() if "weight" in name}
+    return [
+        torch.optim.Muon(list(matrices), lr=2e-3, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW([p for p in model.parameters() if p not in matrices], 2e-3, (0.9, 0.98), fused=True),
+    ]
+
+
 def train(
     model: nn.Module,
     optimisers: list[torch.optim.Optimizer],
@@ -42,20 +51,20 @@ def train(
     """Minimise `loss`, which draws its own batch, and write a running average of the weights to `run.output`."""
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.995))
     parts: list[nn.Module | torch.optim.Optimizer] = [model, average, *optimisers]
-    groups = [(group, group["lr"]) for optimiser in optimisers for group in optimiser.param_groups]
+    rates = [optimiser.defaults["lr"] for optimiser in optimisers]
     checkpoint, step, spent = run.output.with_suffix(".checkpoint"), 0, 0.0
     run.output.parent.mkdir(parents=True, exist_ok=True)
     if checkpoint.exists():
         step, spent, states = torch.load(checkpoint, weights_only=True)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
-        groups = list(zip((g for o in optimisers for g in o.param_groups), (rate for _, rate in groups), strict=True))
     torch.manual_seed(step)
     budget, began, saved, losses = 60 * run.minutes, time.monotonic() - spent, spent, []
     while spent < budget:
         step += 1
-        for group, rate in groups:  # warm up, hold, then fall in a straight line over the last 60% of the time
-            group["lr"] = rate * min(step / 50, 1, 0.02 + (1 - spent / budget) / 0.6)
+        # Warm up, hold, then fall in a straight line over the last 60% of the time.
+        for optimiser, rate in zip(optimisers, rates, strict=True):
+            optimiser.param_groups[0]["lr"] = rate * min(step / 50, 1, 0.02 + (1 - spent / budget) / 0.6)
         model.train().zero_grad()
         value = loss()
         value.backward()

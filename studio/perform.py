@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from models.body import poses
-from models.body.arms import with_loose_wrists
+from models.body.wrists import with_loose_wrists
 from models.body.features import UPPER_JOINTS
 from models.body.joins import followed_by
 from models.body.motion import FPS, Motion, concatenate, frame_at

@@ -23,3 +23,33 @@ def data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("needs real songs and motion capture: set EIGHTCOUNT_DATA to their folder")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def wobble():
+    """Makes smooth, random movement of every joint around a stance, from a seed."""
+    import numpy as np
+    from scipy.ndimage import gaussian_filter1d
+
+    from models.body import floor, poses, rotations
+    from models.body.motion import Motion
+
+    def make(seed, frames=90, size=1.0):
+        rng, stance = np.random.default_rng(seed), poses.stance()
+        turns, path = (
+            gaussian_filter1d(rng.normal(size=(frames, *s)), 6, axis=0, mode="wrap") for s in [(22, 3), (3,)]
+        )
+        xyzw = rotations.compose(rotations.from_vectors(0.4 * size * turns), stance.xyzw)
+        return floor.with_contacts(Motion(stance.root + size * path * [0.3, 0.05, 0.3], xyzw, np.zeros((frames, 2))))
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def jolts():
+    """Gives, for each inner frame, the largest change of any joint's velocity in m/s."""
+    import numpy as np
+
+    from models.body.kinematics import forward
+
+    return lambda motion: np.linalg.norm(np.diff(forward(motion).places, 2, axis=0), axis=-1).max(axis=1) * motion.fps

@@ -111,6 +111,22 @@ def _pinned(path: np.ndarray, planted: np.ndarray, free: np.ndarray, freedom: np
     return pinned
 
 
+def _peeled(motion: Motion, world: World, freedom: np.ndarray) -> tuple[Motion, np.ndarray]:
+    """Raise a heel just before its foot leaves and after it lands: lifting it all at once would snap the knee.
+
+    Returns the motion with its toes bent to suit, and the feet's new turns in the world.
+    """
+    _, drop, length = np.abs(BODY.offsets[TOES[0]])
+    heels = world.places[:, ANKLES, 1] - world.places[:, TOES, 1] - drop
+    wanted = 2 * _CLEARANCE * ndimage.gaussian_filter1d(1 - motion.contacts, 1.7, axis=0, mode="nearest")
+    rise = np.clip(wanted - np.maximum(heels, 0) - (1 - motion.contacts) * 1.3 * _CLEARANCE, 0, None)
+    rise *= freedom[:, None] * (1 - smoothstep(floor.foot_heights(world.places) / 0.1))
+    pitch = rotations.from_vectors(rise[..., None] / length * _ACROSS)
+    xyzw = motion.xyzw.copy()
+    xyzw[:, TOES] = rotations.compose(rotations.inverse(pitch), xyzw[:, TOES])
+    return replace(motion, xyzw=xyzw), world.turns[:, ANKLES] @ rotations.to_matrices(pitch)
+
+
 def plant_feet(motion: Motion, freedom: np.ndarray) -> Motion:
     """Pin each foot by its ball for as long as it is planted, and bend the legs to suit."""
     world, free, planted = forward(motion), freedom > 0, motion.contacts > 0.5
@@ -118,7 +134,8 @@ def plant_feet(motion: Motion, freedom: np.ndarray) -> Motion:
     for side in (0, 1):
         _add_steps(planted[:, side], planted[:, 1 - side], balls[:, side], free)
     pins = np.stack([_pinned(balls[:, side], planted[:, side], free, freedom) for side in (0, 1)], axis=1)
-    ankles = world.places[:, ANKLES] + pins - balls
+    motion, turns = _peeled(replace(motion, contacts=planted), world, freedom)
+    ankles = pins - (turns @ np.array(BODY.offsets)[TOES, :, None])[..., 0]
     ankles[..., 1] = np.maximum(ankles[..., 1], 0.04)
 
     # The hips come down to a planted foot that is out of reach; a free foot just falls short.
@@ -126,11 +143,11 @@ def plant_feet(motion: Motion, freedom: np.ndarray) -> Motion:
     tallest = np.sqrt(np.maximum(_STRAIGHTEST**2 - (legs[..., ::2] ** 2).sum(-1), 0))
     low = planted | (ankles[..., 1] < 0.15) & ndimage.binary_dilation(planted, np.ones((3, 1)))
     sag = floor.envelope(np.clip((legs[..., 1] - tallest) * low, 0, 0.15).max(axis=1), 2) * freedom
-    motion = replace(floor.raised(motion, -sag), contacts=planted)
+    motion = floor.raised(motion, -sag)
     world.places[..., 1] -= sag[:, None]
 
     legs = ankles - world.places[:, _HIPS]
     lengths = np.linalg.norm(legs, axis=-1, keepdims=True)
     ankles = world.places[:, _HIPS] + legs * np.minimum(1, (_STRAIGHTEST + 0.002) / np.maximum(lengths, 1e-6))
-    motion = ik.reach(motion, world, ANKLES, ankles, _ACROSS)
-    return _with_foot_turns(motion, forward(motion), world.turns[:, ANKLES])
+    motion = ik.reach(motion, world, ANKLES, ankles)
+    return _with_foot_turns(motion, forward(motion), turns)

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.body import rotations
+from models.body import floor, rotations
+from models.body.kinematics import forward
 from models.body.motion import Motion, concatenate
 from models.body.splines import smoothstep
 
 _SPEED_FADE = 0.2  # seconds
+_LANDING = 4  # frames that a foot which is in the air at a cut needs to come down
 
 
 def _eased_in(motion: Motion, lead: Motion, limit: float) -> Motion:
@@ -38,7 +40,15 @@ def _eased_in(motion: Motion, lead: Motion, limit: float) -> Motion:
     offsets = rotations.compose(*(rotations.from_vectors(v * w[..., None]) for v, w in [(drift, coast), (gap, fade)]))
     xyzw[: len(frames)] = rotations.compose(offsets, xyzw[: len(frames)])
     root[: len(frames)] += root_gap * [0, 1, 0] * fade + root_drift * coast
-    return replace(motion, root=root, xyzw=xyzw)
+    bent = replace(motion, root=root, xyzw=xyzw)
+
+    # Where the legs were bent far, the old contacts no longer say which foot is down.
+    near, contacts = slice(len(frames)), motion.contacts.copy()
+    moved = forward(bent[near]).places[:, floor.TOES] - forward(motion[near]).places[:, floor.TOES]
+    found = floor.with_contacts(bent[: len(frames) + 2]).contacts[near]
+    contacts[near] = np.where(np.linalg.norm(moved, axis=-1) > 0.04, found, contacts[near])
+    contacts[:_LANDING] *= lead.contacts[-1] > 0.5
+    return replace(bent, contacts=contacts)
 
 
 def _attached(lead: Motion, motion: Motion) -> Motion:

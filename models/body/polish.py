@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from models.body import arms, feet, floor, travel
+from models.body import collisions, feet, floor, travel
 from models.body.joins import joined
 from models.body.kinematics import forward
 from models.body.motion import Motion
@@ -33,7 +33,7 @@ def polish(motion: Motion, *, before: Motion | None = None, after: Motion | None
     whole = travel.follow_feet(feet.roll_feet(whole, freedom), freedom)
     whole = travel.keep_on_stage(whole, free, before.root[0] if before else None, after.root[-1] if after else None)
     whole = floor.raised(whole, floor.envelope(-floor.body_heights(forward(whole).places)) * freedom)
-    whole = arms.clear_hands(feet.plant_feet(whole, freedom), freedom)
+    whole = collisions.kept_clear(feet.plant_feet(whole, freedom), freedom)
     whole = softened(whole, limit=150, freedom=freedom)
     return floor.raised(whole, floor.envelope(-floor.lowest_point(forward(whole).places)) * freedom)[span]
 

@@ -31,16 +31,21 @@ def softened(motion: Motion, *, limit: float = 130.0, freedom: np.ndarray | floa
 
     `freedom` is how much each frame may change, from 0 to 1.
     """
+    places, root, xyzw = forward(motion).places, motion.root.copy(), rotations.unrolled(motion.xyzw)
     for _ in range(6 if len(motion) > 2 else 0):
-        jolts = np.linalg.norm(np.diff(forward(motion).places, 2, axis=0), axis=-1).max(axis=1) * motion.fps**2
+        jolts = np.sqrt((np.diff(places, 2, axis=0) ** 2).sum(-1).max(axis=1)) * motion.fps**2
         excess = np.pad(jolts, 1) / limit - 1
         if (excess * freedom).max() < 0.1:
             break
-        amount = (floor.envelope(np.minimum(3 * excess, 1), 2) * freedom)[:, None]
-        root, xyzw = motion.root, rotations.unrolled(motion.xyzw)
-        soft_root, soft_xyzw = (ndimage.gaussian_filter1d(x, 1, axis=0, mode="nearest") for x in (root, xyzw))
-        xyzw = rotations.normalised(xyzw + amount[..., None] * (soft_xyzw - xyzw))
-        motion = replace(motion, root=root + amount * (soft_root - root), xyzw=xyzw)
+        amount = floor.envelope(np.minimum(3 * excess, 1), 2) * freedom
+        frames = np.flatnonzero(amount)
+        earlier, later = np.maximum(frames - 1, 0), np.minimum(frames + 1, len(motion) - 1)
+        for track in (root, xyzw):
+            pull = track[earlier] + track[later] - 2 * track[frames]
+            track[frames] += (pull.T * amount[frames]).T / 3
+        xyzw[frames] = rotations.normalised(xyzw[frames])
+        motion = replace(motion, root=root, xyzw=xyzw)
+        places[frames] = forward(motion[frames]).places
     return motion
 
 

@@ -23,7 +23,7 @@ _SIDES = ("Left", "Right")
 
 def _find(names: Sequence[str], parts: set[str], side: str = "") -> int:
     for joint, name in enumerate(names):
-        words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-zA-Z])(?=[A-Z][a-z])", " ", name.rpartition(":")[2]).lower()))
+        words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-zA-Z])(?=[A-Z][a-z])", " ", name).lower()))
         sides = [side.lower(), side[0].lower()] if side else [""]
         if any((words & parts and (not s or s in words)) or words & {s + part for part in parts} for s in sides):
             return joint

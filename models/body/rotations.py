@@ -63,4 +63,4 @@ def swing(start: np.ndarray, end: np.ndarray) -> np.ndarray:
 def unrolled(xyzw: np.ndarray) -> np.ndarray:
     """Choose each quaternion's sign to match the frame before, so that components can be filtered and splined."""
     flips = np.cumprod(np.where((xyzw[1:] * xyzw[:-1]).sum(-1, keepdims=True) < 0, -1, 1), axis=0)
-    return np.concatenate([xyzw[:1], xyzw[1:] * flips])
+    return np.concatenate([xyzw[:1], xyzw[1:] * flips.astype(xyzw.dtype)])

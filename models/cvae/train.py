@@ -74,4 +74,4 @@ def main(run: training.Run) -> None:
 
 
 if __name__ == "__main__":
-    main(training.Run.from_command_line("cvae", minutes=4))
+    main(training.Run.from_command_line("cvae", minutes=5))

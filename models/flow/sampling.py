@@ -13,7 +13,7 @@ from models.flow.network import Flow, per_channel
 from models.styles import STYLES
 
 _CHUNK = 32  # windows at a time: more would fall out of the processor's cache
-GUIDANCE = 1.0
+GUIDANCE = 2.0
 GUIDE_UNTIL = 0.5
 SHIFT = 1.3
 TEMP = 1.0

@@ -36,15 +36,10 @@ def main(run: training.Run, *, batch_size: int = 96, compiled: bool = True) -> N
     model.spread, model.paces = torch.cat([tokens[0] for tokens in windows.tokens]).std(0), windows.paces()
     model.to(device)
 
-    matrices = {p: name for name, p in model.blocks.named_parameters() if name.endswith("weight")}
-    optimisers = [
-        torch.optim.Muon(list(matrices), lr=2e-3, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW([p for p in model.parameters() if p not in matrices], 2e-3, (0.9, 0.98), fused=True),
-    ]
     network = torch.compile(model, dynamic=False, disable=not compiled)
     training.train(
         model,
-        optimisers,
+        training.optimisers(model, hidden=model.blocks),
         lambda: flow_loss(network, windows.batch(batch_size, int(rng.choice([10, MAX_BEATS]))), device),
         lambda: flow_loss(model, held_out, device),
         run,
@@ -52,4 +47,4 @@ def main(run: training.Run, *, batch_size: int = 96, compiled: bool = True) -> N
 
 
 if __name__ == "__main__":
-    main(training.Run.from_command_line("flow", minutes=90))
+    main(training.Run.from_command_line("flow", minutes=108))

@@ -15,6 +15,7 @@ from models.styles import STYLES
 STEPS_PER_BEAT = 6
 COMPONENTS = 44
 _MIXTURES, _WIDTH, _CUES = 6, 256, len(STYLES) + 8
+_WILDEST, _FARTHEST = 1.1, 1.5  # root mean squares, where the corpus's are 1
 
 
 def cues(counts: np.ndarray, style: np.ndarray, bpm: np.ndarray | float, pace: np.ndarray | float) -> np.ndarray:
@@ -22,6 +23,10 @@ def cues(counts: np.ndarray, style: np.ndarray, bpm: np.ndarray | float, pace: n
     angles = 2 * np.pi * counts[:, None] / [1, 2, 4]
     traits = np.broadcast_arrays(counts, 3 * np.log(bpm / 105), 1.5 * np.log((pace + 0.2) / 1.1))[1:]
     return np.column_stack([np.sin(angles), np.cos(angles), *traits, np.tile(2 * style, (len(counts), 1))]).astype("f4")
+
+
+def _size(values: Tensor) -> Tensor:
+    return values.square().mean().sqrt()
 
 
 class LstmMdn(nn.Module):
@@ -74,9 +79,11 @@ class LstmMdn(nn.Module):
             (logits, means, log_spreads), state = self(*inputs, state)
             shares = (logits[0, -1] / max(temperature, 0.5)).softmax(-1).cumsum(-1)
             pick = (shares[:-1] < torch.special.ndtr(draw[-1])).sum()
-            surprise = means[0, -1, pick] + temperature * log_spreads[0, -1, pick].exp() * draw[:-1]
-            # Held within the range of the corpus, so that no run of bad luck can feed on itself.
-            poses.append((self.coasted(*poses[-2:]) + surprise @ self.colour).clamp(-5, 5))
+            # Spread and pose are both held within the corpus's usual range, so that bad luck cannot feed on itself.
+            spread = log_spreads[0, -1, pick].exp()
+            surprise = means[0, -1, pick] + draw[:-1] * temperature * spread / _size(spread).div(_WILDEST).clamp(min=1)
+            pose = self.coasted(*poses[-2:]) + surprise @ self.colour
+            poses.append(pose / _size(pose).div(_FARTHEST).clamp(min=1))
             inputs = poses[-2][None, None], poses[-1][None, None], told[None, step : step + 1]
         return torch.stack(poses[2:])
 

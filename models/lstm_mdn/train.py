@@ -16,7 +16,7 @@ from models.styles import STYLES
 
 _STRIDE = PER_BEAT // STEPS_PER_BEAT
 _LENGTH = 8 * STEPS_PER_BEAT
-_STUMBLE = 0.35  # the most noise added to the poses that the network reads, so that it learns to recover from its own
+_STUMBLE = 0.2  # the most noise added to the poses that the network reads, so that it learns to recover from its own
 
 
 def _paces(clip: Clip) -> np.ndarray:
@@ -82,12 +82,12 @@ def main(run: training.Run) -> None:
     model.to(weights.best_device())
     training.train(
         model,
-        [torch.optim.AdamW(model.parameters(), 2e-3, (0.9, 0.98), weight_decay=0.05, fused=True)],
-        lambda: _loss(model, sequences.batch(48)),
+        training.optimisers(model, hidden=model.lstm),
+        lambda: _loss(model, sequences.batch(96)),
         lambda: _loss(model, held_out),
         run,
     )
 
 
 if __name__ == "__main__":
-    main(training.Run.from_command_line("lstm-mdn", minutes=15))
+    main(training.Run.from_command_line("lstm-mdn", minutes=22))

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save as serialised
 from torch import nn
 
 FOLDER = Path(__file__).parent
@@ -25,7 +25,7 @@ def save(model: nn.Module, path: Path) -> None:
     """Replace `path` in one step, so that a run stopped while saving keeps its last weights."""
     tensors = {name: tensor.detach().cpu().half().contiguous() for name, tensor in model.state_dict().items()}
     scratch = path.with_suffix(".partial")
-    save_file(tensors, scratch, metadata={"version": str(VERSION)})
+    scratch.write_bytes(serialised(tensors, metadata={"version": str(VERSION)}))
     scratch.replace(path)
 
 

@@ -30,6 +30,7 @@ _LEAD_IN, _LEAD_OUT = (LONGEST - MAX_BEATS) * TOKENS_PER_BEAT, 2  # tokens of a 
 _EDGE = 4  # tokens of a join inside either end of the span
 _SIDE = 7  # tokens that a join sees on either side
 _REPRISE = 0.2  # the share of fresh noise in a phrase that comes back
+_GENTLEST = 0.18  # m/s; any slower looks like standing still
 _THEME, _VARIED, _JOIN = range(3)  # names for draws of chance
 
 
@@ -84,11 +85,12 @@ class Canvas:
         """Quiet passages lean to one small move, repeated, and loud ones to big, through-composed choreography."""
         request, rng = self.request, self.request.chance.shared(_THEME, phrase.theme)
         paces = np.einsum("s,skq->kq", request.style, self.model.paces.cpu().numpy())
-        rank = np.clip(phrase.energy + rng.normal(0, 0.08), 0.05, 0.92)
-        pace = max(
-            np.interp(rank, QUANTILES, paces.mean(axis=0)) * np.interp(phrase.energy, [0, 0.4], [0.7, 1.05]), 0.25
-        )
-        choreographed = joining or (rng.random() < 0.25 + 0.6 * phrase.energy and pace > 0.9 * paces[1, 0])
+        rank = np.clip(phrase.energy + rng.normal(0, 0.1), 0.03, 0.95)
+        choreographed = bool(rng.random() < np.interp(phrase.energy, [0.15, 0.9], [0, 0.7]))
+        # The corpus was all danced to loud music, so a quiet passage asks for less than its slowest.
+        hush = np.interp(phrase.energy, [0, 0.5], [0.5, 1])
+        pace = max(np.interp(rank, QUANTILES, paces[int(choreographed)]) * hush, _GENTLEST)
+        choreographed |= joining and pace > 0.9 * paces[1, 0]  # only choreography goes from one move to another
         bpm = float(np.clip(request.clock.bpm(phrase.start, phrase.end), 72, 142))
         return traits(request.style, choreographed=choreographed, bpm=bpm, pace=pace, turned_away=False, on_floor=False)
 

@@ -15,7 +15,7 @@ _COMFORTABLE = (72.0, 144.0)  # counts a minute; the corpus was danced at 80 to 
 _BEARABLE = (60.0, 160.0)  # a passage that drifts this far keeps the song's way of counting
 _OVERRIDDEN = (40.0, 210.0)  # half or double time that the user chose is not folded back
 _MARGIN_BARS = 10  # counted on past both ends of the song
-_FULL_EASE = 0.9
+_FULL_EASE = 0.65
 
 
 def _counts_per_beat(bpm: float, metre: int, usual: float, limits: tuple[float, float]) -> float:

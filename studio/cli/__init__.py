@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from cyclopts import App
+from cyclopts import App, CycloptsError
 
 from studio.cli import commands
 from studio.cli.options import say
@@ -32,10 +32,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Being told to stop unwinds like Ctrl-C, so it too leaves no partial file or encoder behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        app(sys.argv[1:] if arguments is None else arguments)
-    except StudioError as error:
-        say(f"error: {error}".replace("\n", "\\n"))
-        return 1
+        app(sys.argv[1:] if arguments is None else arguments, print_error=False, exit_on_error=False)
+    except (StudioError, CycloptsError) as error:
+        say("error: " + " ".join(str(error).splitlines()))
+        return 1 if isinstance(error, StudioError) else 2
     except KeyboardInterrupt:
         say("Stopped.")
         return 130

@@ -50,7 +50,7 @@ def _options(group: str, fields: Mapping[str, FieldInfo], notes: Mapping[str, st
         words = [info.description, notes.get(name), None if default is None else f"Default: {default}."]
         parameter = Parameter(help=" ".join(filter(None, words)), group=group)
         options.append((name, Annotated[kinds.get(name, info.annotation) | None, parameter], field(default=None)))
-    return Annotated[make_dataclass(group, options, kw_only=True) | None, Parameter(name="*")]
+    return Annotated[make_dataclass(group, options, kw_only=True) | None, Parameter(name="*", accepts_keys=True)]
 
 
 _CONTROLS = {name: info for engine in ENGINES.values() for name, info in engine.controls.model_fields.items()}

@@ -30,10 +30,16 @@ def style_shares(blend: str) -> list[float]:
 class Controls(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    style: str = Field("auto", description='A style, a blend such as "house:2,lock", or auto to suit the music.')
-    energy: float | None = Field(None, ge=0, le=1, description="How big the moves are. Unset, it follows the song.")
-    accent: float = Field(0.5, ge=0, le=1, description="How sharply moves land on the beat.")
-    stray: float = Field(0.15, ge=0, le=1, description="How far extra dancers stray from the lead; 0 is unison.")
+    style: str = Field(
+        default="auto", description='A style, a blend such as "house:2,lock", or auto to suit the music.'
+    )
+    energy: float | None = Field(
+        default=None, ge=0, le=1, description="How big the moves are. Unset, it follows the song."
+    )
+    accent: float = Field(default=0.5, ge=0, le=1, description="How sharply moves land on the beat.")
+    stray: float = Field(
+        default=0.15, ge=0, le=1, description="How far extra dancers stray from the lead; 0 is unison."
+    )
 
     @field_validator("style")
     @classmethod

@@ -19,9 +19,9 @@ _SLOWEST = 2.5
 
 
 class CvaeControls(Controls):
-    keys: Literal["beats", "onsets"] = Field("beats", description="What the key poses land on.")
+    keys: Literal["beats", "onsets"] = Field(default="beats", description="What the key poses land on.")
     threshold: float = Field(
-        0.15, ge=0, le=1, description="Weaker beats or onsets get no pose: 0 is aggressive, 0.6 balletic."
+        default=0.15, ge=0, le=1, description="Weaker beats or onsets get no pose: 0 is aggressive, 0.6 balletic."
     )
 
 

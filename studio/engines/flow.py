@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 
 class FlowControls(Controls):
-    steps: int = Field(8, ge=2, le=64, description="Sampling steps: more are slower, and a little more detailed.")
+    steps: int = Field(
+        default=8, ge=2, le=64, description="Sampling steps: more are slower, and a little more detailed."
+    )
 
 
 def generate(request: Request[FlowControls]) -> Motion:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class LstmMdnControls(Controls):
-    temperature: float = Field(0.7, ge=0, le=1.5, description="How adventurous the improvisation is.")
+    temperature: float = Field(default=0.95, ge=0, le=1.5, description="How adventurous the improvisation is.")
 
 
 def generate(request: Request[LstmMdnControls]) -> Motion:
@@ -22,7 +22,7 @@ def generate(request: Request[LstmMdnControls]) -> Motion:
     import torch
     from scipy import ndimage
 
-    from models.body import poses
+    from models.body import floor, poses
     from models.body.features import from_features, to_features
     from models.body.motion import FPS
     from models.lstm_mdn.network import COMPONENTS, STEPS_PER_BEAT, cues, shipped
@@ -39,12 +39,15 @@ def generate(request: Request[LstmMdnControls]) -> Motion:
     whole = counts.astype(int).clip(0, len(clock.times) - 2)
     bpm = np.clip(60 / (clock.times[whole + 1] - clock.times[whole]), 72, 142)
     energy = energy_at(request.analysis, clock.times[whole], request.controls.energy)
-    pace = np.interp(energy, [0, 0.5, 1], request.style @ model.paces.numpy()).clip(0.35)
+    pace = np.interp(energy, [0, 0.5, 1], request.style @ model.paces.numpy())
+    pace = np.maximum(pace * np.interp(energy, [0, 0.5], [0.5, 1]), 0.25)
     bpm, pace = (ndimage.uniform_filter1d(values, 4 * STEPS_PER_BEAT) for values in (bpm, pace))
     told = torch.from_numpy(cues(clock.places[whole] + counts % 1, request.style, bpm, pace))
     noise = torch.from_numpy(request.chance.normal((len(counts) - known, COMPONENTS + 1), int(whole[known])))
     danced = torch.cat([history, model.carry_on(history, told, noise, request.controls.temperature)])
-    return clock.played(from_features(model.decode(danced).numpy(), STEPS_PER_BEAT), counts[0], times)
+    # Each step's draw is independent of the last, which shows as a tremor unless it is blurred.
+    rows = ndimage.gaussian_filter1d(model.decode(danced).numpy(), 0.7, axis=0, mode="nearest")
+    return floor.with_contacts(floor.grounded(clock.played(from_features(rows, STEPS_PER_BEAT), counts[0], times)))
 
 
 ENGINE = Engine(

@@ -18,8 +18,8 @@ class Recipe(BaseModel):
 
     engine: str = DEFAULT_ENGINE
     controls: dict[str, Any] = {}
-    seed: int = Field(0, ge=0)
-    variation: int = Field(0, ge=0, description="Above 0, the close relative of that number.")
+    seed: int = Field(default=0, ge=0)
+    variation: int = Field(default=0, ge=0, description="Above 0, the close relative of that number.")
 
     def typed_controls(self) -> Controls:
         if self.engine not in ENGINES:

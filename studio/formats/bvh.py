@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -61,12 +62,14 @@ def read(path: Path) -> tuple[Motion, bool]:
     """The motion on our body, and whether it was already on it. A file that is no BVH of a person raises ValueError."""
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
-    header, found, body = path.read_text(encoding="utf-8-sig", errors="replace").partition("Frame Time:")
-    if not found:
+    header, *rest = re.split(
+        r"(?i)Frame\s+Time\s*:", path.read_text(encoding="utf-8-sig", errors="replace"), maxsplit=1
+    )
+    if not rest:
         raise ValueError('it is not a BVH file ("Frame Time:" is missing)')
     try:
-        joints, numbers = _joints(header), np.fromstring(body, sep=" ")
-        frames, width = int(header.rpartition("Frames:")[2]), sum(len(joint.channels) for joint in joints)
+        joints, numbers = _joints(header), np.fromstring(rest[0], sep=" ")
+        frames, width = int(header.rpartition(":")[2]), sum(len(joint.channels) for joint in joints)
     except (ValueError, IndexError) as error:
         raise ValueError("its hierarchy or its numbers are damaged") from error
     if not 0 < len(joints) <= MAX_JOINTS or not width:
@@ -78,7 +81,7 @@ def read(path: Path) -> tuple[Motion, bool]:
     fps = 1 / numbers[0]
     fps = round(fps) if abs(fps - round(fps)) < 5e-4 * fps else fps  # "0.0333333" means 30
     shifts, xyzw = _local(joints, numbers[1:].reshape(-1, width))
-    names = [joint.name for joint in joints]
+    names = [joint.name.rpartition(":")[2] for joint in joints]
     if sorted(names) == sorted(BODY.names):
         order = [names.index(name) for name in BODY.names]
         if np.allclose(shifts[:, order[1:]], BODY.offsets[1:], atol=1e-4):
