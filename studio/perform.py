@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from models.body import poses
-from models.body.wrists import with_loose_wrists
+from models.body.extremities import loosened
 from models.body.features import UPPER_JOINTS
 from models.body.joins import followed_by
 from models.body.motion import FPS, Motion, concatenate, frame_at
@@ -59,12 +59,12 @@ def perform(
     for begin, stop, hold in stretches(analysis, first, last, opens=not before, closes=not after):
         tail = after if stop == last else None
         if hold:
-            piece = poses.held(tail or (poses.steadiest(lead[-2 * FPS :]) if lead else poses.stance()), stop - begin)
+            piece = poses.held(tail or (poses.steadiest(lead) if lead else poses.stance()), stop - begin)
         else:
             kept = keep[begin - first : stop - first] if keep and part != "all" else None
             times = np.arange(begin, stop) / FPS
             request = Request(analysis, clock, times, controls, style, chance, lead, tail, kept, part)
-            piece = with_loose_wrists(ENGINES[recipe.engine].generate(request))
+            piece = loosened(ENGINES[recipe.engine].generate(request))
         pieces.append(followed_by(pieces[-1], piece) if pieces else piece)
         lead = pieces[-1][-_CONTEXT:]
     danced = polish(_with_kept_half(concatenate(pieces), keep, part), before=before, after=after)

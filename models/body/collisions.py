@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import ndimage
 
-from models.body import floor, ik, rotations
+from models.body import floor, ik
 from models.body.floor import ANKLES, TOES
 from models.body.kinematics import World, forward
 from models.body.motion import Motion

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -22,12 +23,16 @@ _STANCE = {
     "ForeArm": (0, -0.4, 0),
 }
 # What a breath in, and a sway to the left, do to the joints.
-_BREATH = {"Spine1": (-0.03, 0, 0), "Spine2": (-0.025, 0, 0), "Neck": (0.035, 0, 0)}
+_BREATH: dict[str, tuple[float, float, float]] = {
+    "Spine1": (-0.03, 0, 0),
+    "Spine2": (-0.025, 0, 0),
+    "Neck": (0.035, 0, 0),
+}
 _BREATH |= {"LeftShoulder": (0, 0, 0.04), "RightShoulder": (0, 0, -0.04)}
 _SWAY = {"Spine": (0, 0.035, 0.025), "Head": (0, 0.05, -0.02)}
 
 
-def _vectors(turns: dict[str, tuple[float, float, float]]) -> np.ndarray:
+def _vectors(turns: Mapping[str, tuple[float, float, float]]) -> np.ndarray:
     vectors = np.zeros((len(BODY), 3))
     vectors[BODY.index(*turns)] = list(turns.values())
     return vectors
@@ -41,15 +46,16 @@ def stance() -> Motion:
 
 
 def steadiest(motion: Motion) -> Motion:
-    """One frame near the end of `motion` that could be held: balanced on both feet, upright, and facing front."""
+    """One late frame of `motion` that is worth holding: balanced, upright, facing front, with the arms in a shape."""
     places = forward(motion).places
     feet = places[:, floor.ANKLES]
     lean = np.linalg.norm((places.mean(axis=1) - feet.mean(axis=1))[:, ::2], axis=1)
     lifted = np.abs(feet[:, 0, 1] - feet[:, 1, 1]) + 0.1 * (1 - motion.contacts).sum(axis=1)
     stooped = np.maximum(1.15 - places[:, BODY.index("Head")[0], 1], 0)
+    hanging = np.clip(motion.root[:, 1] + 0.45 - places[:, BODY.pair("Hand"), 1].max(axis=1), 0, 0.6)
     age = np.arange(len(motion))[::-1] / motion.fps
-    cost = 3 * lean + 6 * lifted + 2 * stooped + 0.6 * (1 - np.cos(headings(motion))) + 0.5 * age
-    if cost.min() > 1.8:
+    cost = 3 * lean + 6 * lifted + 2 * stooped + 0.6 * (1 - np.cos(headings(motion))) + 0.3 * age + hanging
+    if cost.min() > 2.6:
         return stance()
     return replace(floor.grounded(motion[cost.argmin() :][:1]), contacts=np.ones((1, 2)))
 

@@ -88,7 +88,7 @@ def _landmarks(at: dict[str, np.ndarray]) -> dict[str, list[tuple[np.ndarray, np
 
 
 def retargeted(names: Sequence[str], parents: Sequence[int], world: World, fps: float) -> Motion:
-    """`world` on our body, Y up and facing the audience on the whole. A skeleton that is no person raises ValueError."""
+    """`world` on our body, Y up and mostly facing the audience. A skeleton that is no person raises ValueError."""
     joints = _match(names, parents, world.places[0])
     rise = (world.places[:, joints["Head"]] - world.places[:, joints["LeftFoot"]]).mean(axis=0)
     rise = np.where(np.abs(rise) == np.abs(rise).max(), np.sign(rise), 0)

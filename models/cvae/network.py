@@ -41,7 +41,6 @@ def _layers(inputs: int, outputs: int, width: int = 384) -> nn.Sequential:
 class Cvae(nn.Module):
     key_means: Tensor  # (styles, KEYS, LATENT + 1): the latent, then the centroid's height
     key_spreads: Tensor
-    key_shares: Tensor  # (styles, KEYS)
     successors: Tensor  # (styles, KEYS, KEYS) the chance of each kind one beat after each
     strides: Tensor  # (styles, KEYS, KEYS, 2) the centroid's mean travel over that beat
 
@@ -49,8 +48,8 @@ class Cvae(nn.Module):
         super().__init__()
         self.encoder = _layers(len(_POSE) + 3, 2 * LATENT)
         self.decoder = _layers(LATENT + 3, len(_POSE))
-        shapes = {"key_means": [LATENT + 1], "key_spreads": [LATENT + 1], "key_shares": [], "successors": [KEYS]}
-        for name, shape in (shapes | {"strides": [KEYS, 2]}).items():
+        shapes = {"key_means": [LATENT + 1], "key_spreads": [LATENT + 1], "successors": [KEYS], "strides": [KEYS, 2]}
+        for name, shape in shapes.items():
             self.register_buffer(name, torch.zeros(len(STYLES), KEYS, *shape))
 
     @staticmethod

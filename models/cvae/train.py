@@ -51,7 +51,6 @@ def fit_prior(model: Cvae, clips: list[Clip]) -> None:
         likely = np.sqrt(counts) + 2 * mixture.weights_  # flattened, or one repeated move would never end
         model.key_means[style] = torch.from_numpy(mixture.means_)
         model.key_spreads[style] = torch.from_numpy(np.sqrt(mixture.covariances_))
-        model.key_shares[style] = torch.from_numpy(mixture.weights_)
         model.successors[style] = torch.from_numpy(likely / likely.sum(axis=1, keepdims=True))
         model.strides[style] = torch.from_numpy(strides / np.maximum(counts, 1)[..., None])
 

@@ -71,7 +71,7 @@ class Windows:
 
     def _window(self, index: int, beats: int) -> Batch:
         clip, rng = self.clips[index], self.rng
-        first = rng.integers(len(clip.motion) // PER_BEAT - beats + 1)
+        first = int(rng.integers(len(clip.motion) // PER_BEAT - beats + 1))
         frames = slice(first * PER_BEAT, (first + beats) * PER_BEAT)
         steps = torch.arange(beats * TOKENS_PER_BEAT) + first * TOKENS_PER_BEAT
         tokens = self.tokens[index][rng.integers(_VARIANTS), steps]

@@ -110,6 +110,10 @@ class Canvas:
                 chance.normal((_WINDOW, CHANNELS), *key) for key in [(_THEME, phrase.theme), (_VARIED, phrase.start)]
             )
             noise.append(mixed(theme, fresh, _REPRISE if phrase.reprise else 0))
+            if self.request.analysis.metre == 3:
+                # The model has only seen bars of four. Noise that repeats every two bars makes the moves do so too.
+                two_bars = np.diff(self.request.clock.bar_lines[self.request.clock.bar_lines >= phrase.start][:3]).sum()
+                noise[-1] = noise[-1][np.arange(_WINDOW) % (max(two_bars, 4) * TOKENS_PER_BEAT)]
         starts = [int(self._token(phrase.start)) for phrase in self.phrases]
         painted = self._paint(starts, noise, self.kept, [self._traits(phrase) for phrase in self.phrases])
         for phrase, start, tokens in zip(self.phrases, starts, painted, strict=True):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -13,6 +12,7 @@ from studio.choreography.clock import Clock
 
 SHORTEST, LONGEST = 8, 16
 """Counts in a phrase."""
+_MOST_REPRISES = 3
 
 
 @dataclass(frozen=True)
@@ -52,17 +52,19 @@ def plan(analysis: Analysis, clock: Clock, energy: float | None = None) -> list[
     middle = np.median([section.energy for section in analysis.sections])
     labels = [section.label if section.energy >= middle - 0.05 else None for section in analysis.sections]
     owners = np.searchsorted(marks, np.add(bounds[:-1], SHORTEST // 2), side="right") - 1
-    themes: dict[tuple[str, int], Phrase] = {}
-    danced: Counter[int] = Counter()
-    phrases = []
-    spans = zip(pairwise(bounds), owners, strict=True)
-    for label, passage in groupby(spans, key=lambda span: labels[span[1]] if span[1] >= 0 else None):
+    latest: dict[tuple[str, int], Phrase] = {}
+    phrases: list[Phrase] = []
+    for owner, passage in groupby(zip(pairwise(bounds), owners, strict=True), key=lambda span: span[1]):
+        label = labels[owner] if owner >= 0 else None
+        # Straight after itself a passage is answered once, and then the dance moves on.
+        stale = owner > 0 and label == labels[owner - 1] and phrases[-1].reprise > 0
         for index, ((start, end), _) in enumerate(passage):
             level = float(energy_at(analysis, clock.times[start:end], energy).mean())
             phrase = Phrase(start, end, level, start, 0)
-            first = themes.setdefault((label, index), phrase) if label else phrase
-            if first is not phrase and abs(first.energy - level) < 0.25:
-                danced[first.theme] += 1
-                phrase = Phrase(start, end, first.energy, first.theme, danced[first.theme])
+            if label:
+                known = latest.get((label, index))
+                if known and not stale and known.reprise < _MOST_REPRISES and abs(known.energy - level) < 0.25:
+                    phrase = Phrase(start, end, known.energy, known.theme, known.reprise + 1)
+                latest[label, index] = phrase
             phrases.append(phrase)
     return phrases

@@ -21,15 +21,15 @@ _HOMES = {
     "street-jazz": (112, 0.35, 0.45, 0.15, 0.75),
     "ballet-jazz": (100, 0.05, 0.2, 0.0, 0.35),
 }
+_WEIGHTS = (1 / 40, 1.2, 0.7, 1, 1)
 
 
 def suggest_style(analysis: Analysis) -> str:
     """The style whose usual music is most like this."""
     feel, homes = analysis.feel, np.array(list(_HOMES.values()))
-    octaves = (np.log2(analysis.tempo / homes[:, 0]) + 0.5) % 1 - 0.5  # half or double time is the same tempo
-    distances = (2 * octaves) ** 2 + (
-        (homes[:, 1:] - [feel.percussive, feel.bass, feel.four_on_floor, feel.steady]) ** 2
-    ).sum(1)
+    tempo = 70 * 2 ** (np.log2(analysis.tempo / 70) % 1)  # as it will be danced, in half or double time
+    heard = [tempo, feel.percussive, feel.bass, feel.four_on_floor, feel.steady]
+    distances = (((homes - heard) * _WEIGHTS) ** 2).sum(axis=1)
     if analysis.metre == 3 or not analysis.has_pulse:
         distances -= [name.endswith("jazz") for name in _HOMES]
     return list(_HOMES)[distances.argmin()]

@@ -49,7 +49,8 @@ def _options(group: str, fields: Mapping[str, FieldInfo], notes: Mapping[str, st
         default = "x".join(map(str, info.default)) if isinstance(info.default, tuple) else info.default
         words = [info.description, notes.get(name), None if default is None else f"Default: {default}."]
         parameter = Parameter(help=" ".join(filter(None, words)), group=group)
-        options.append((name, Annotated[kinds.get(name, info.annotation) | None, parameter], field(default=None)))
+        kind: Any = kinds.get(name, info.annotation)
+        options.append((name, Annotated[kind | None, parameter], field(default=None)))
     return Annotated[make_dataclass(group, options, kw_only=True) | None, Parameter(name="*", accepts_keys=True)]
 
 

@@ -56,7 +56,7 @@ def generate(request: Request[CvaeControls]) -> Motion:
 
     model, chance, keys = shipped(), request.chance, key_times(request)
     energy = energy_at(request.analysis, keys[1:], request.controls.energy)
-    reaches = (1.5 + 3.5 * energy) * np.minimum(np.diff(keys) / 0.45, 1.3).clip(0.1)
+    reaches = (0.12 + 0.9 * energy) * np.diff(keys).clip(0.01, 0.7)
     first, name = model.states((request.before or poses.stance())[-1:])[0], frame_at(keys[0])
     noise = chance.normal((len(reaches), LATENT + 1), name)
     states = np.vstack([first, key_states(model, request.style, reaches, noise, first, chance.shared(name))])

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class LstmMdnControls(Controls):
-    temperature: float = Field(default=0.95, ge=0, le=1.5, description="How adventurous the improvisation is.")
+    temperature: float = Field(default=1.0, ge=0, le=1.5, description="How adventurous the improvisation is.")
 
 
 def generate(request: Request[LstmMdnControls]) -> Motion:

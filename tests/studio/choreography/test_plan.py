@@ -102,3 +102,11 @@ def test_extra_dancers_stray_by_as_much_as_asked():
     for stray, likeness in [(0, 1), (0.6, 0.8), (1, 0)]:
         other = Chance(1, dancer=2, stray=stray).normal((5000,), 7)
         assert np.corrcoef(lead, other)[0, 1] == pytest.approx(likeness, abs=0.04)
+
+
+def test_a_song_that_never_changes_does_not_loop_one_theme():
+    analysis = song(120, bars=[4] * 8)
+    analysis = replace(analysis, sections=tuple(replace(s, label="A", energy=0.5) for s in analysis.sections))
+    clock = Clock(analysis)
+    inside = [p for p in plan(analysis, clock, energy=0.5) if 0 <= clock.times[p.start] < analysis.duration - 1]
+    assert [p.reprise for p in inside] == [0, 1] * 4

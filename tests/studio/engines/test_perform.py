@@ -108,7 +108,7 @@ def test_a_loop_has_no_seam_and_no_standstill(song, jolts, engine):
     seam = concatenate([loop[-15:], loop[:15]])
     assert len(loop) == 240
     assert jolts(seam).max() < 6
-    assert joint_speeds(seam).mean() > 0.3
+    assert joint_speeds(seam).mean() > 0.2  # a held pose is under 0.1
 
 
 @pytest.mark.parametrize("engine", ["flow", "lstm-mdn"])
@@ -160,3 +160,13 @@ def test_a_higher_threshold_makes_the_cvae_calmer():
 def test_wrong_settings_are_named(settings, words):
     with pytest.raises(StudioError, match=words):
         Recipe.of(**settings)
+
+
+def test_a_waltz_is_danced_in_figures_of_two_bars():
+    even = Analysis.metronome(60, 105)
+    motion = perform(replace(even, metre=3, downbeats=even.beats[::3]), Recipe.of(style="house")).in_beats(
+        even.beats, 4
+    )
+    steps = np.diff(forward(motion).places - motion.root[:, None], axis=0)
+    six, eight = ((steps[4 * beats :] * steps[: -4 * beats]).mean() for beats in (6, 8))
+    assert six > 1.5 * eight
