@@ -63,7 +63,7 @@ def perform(
         else:
             kept = keep[begin - first : stop - first] if keep and part != "all" else None
             times = np.arange(begin, stop) / FPS
-            request = Request(analysis, clock, times, controls, style, chance, lead, tail, kept, part)
+            request = Request(analysis, clock, times, controls, style, chance, _if_upright(lead, -1), _if_upright(tail, 0), kept, part)
             piece = loosened(ENGINES[recipe.engine].generate(request))
         pieces.append(followed_by(pieces[-1], piece) if pieces else piece)
         lead = pieces[-1][-_CONTEXT:]
@@ -82,6 +82,11 @@ def perform_loop(analysis: Analysis, recipe: Recipe, *, dancer: int = 0, start: 
     opening = whole[frame_at(start) - frame_at(early) : frame_at(middle) - frame_at(early)]
     closing = perform(analysis, recipe, dancer=dancer, start=middle, end=end, before=opening, after=opening)
     return concatenate([opening, closing])
+
+
+def _if_upright(neighbour: Motion | None, frame: int) -> Motion | None:
+    """The models dance on their feet and would leap up from anything else, so that is left to the slower join."""
+    return neighbour if neighbour and poses.upright(neighbour)[frame] else None
 
 
 def _with_kept_half(motion: Motion, keep: Motion | None, part: Part) -> Motion:

@@ -45,6 +45,11 @@ def stance() -> Motion:
     return floor.grounded(Motion(np.zeros((1, 3)), xyzw[None], np.ones((1, 2))))
 
 
+def upright(motion: Motion) -> np.ndarray:
+    """(frames,) whether the hips are off the floor and more or less the right way up."""
+    return (motion.root[:, 1] > 0.45) & (rotations.to_matrices(motion.xyzw[:, 0])[:, 1, 1] > 0.3)
+
+
 def steadiest(motion: Motion) -> Motion:
     """One late frame of `motion` that is worth holding: balanced, upright, facing front, with the arms in a shape."""
     places = forward(motion).places

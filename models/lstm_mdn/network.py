@@ -15,7 +15,7 @@ from models.styles import STYLES
 STEPS_PER_BEAT = 6
 COMPONENTS = 44
 _MIXTURES, _WIDTH, _CUES = 6, 256, len(STYLES) + 8
-_WILDEST, _FARTHEST = 1.1, 1.5  # root mean squares, where the corpus's are 1
+_WILDEST, _FARTHEST, _FASTEST = 1.1, 1.5, 0.9  # the largest spread, pose and step; the corpus's poses are of size 1
 
 
 def cues(counts: np.ndarray, style: np.ndarray, bpm: np.ndarray | float, pace: np.ndarray | float) -> np.ndarray:
@@ -25,8 +25,9 @@ def cues(counts: np.ndarray, style: np.ndarray, bpm: np.ndarray | float, pace: n
     return np.column_stack([np.sin(angles), np.cos(angles), *traits, np.tile(2 * style, (len(counts), 1))]).astype("f4")
 
 
-def _size(values: Tensor) -> Tensor:
-    return values.square().mean().sqrt()
+def _capped(values: Tensor, size: float) -> Tensor:
+    """Scaled down, if need be, to a root mean square of `size`."""
+    return values / (values.square().mean().sqrt() / size).clamp(min=1)
 
 
 class LstmMdn(nn.Module):
@@ -79,11 +80,11 @@ class LstmMdn(nn.Module):
             (logits, means, log_spreads), state = self(*inputs, state)
             shares = (logits[0, -1] / max(temperature, 0.5)).softmax(-1).cumsum(-1)
             pick = (shares[:-1] < torch.special.ndtr(draw[-1])).sum()
-            # Spread and pose are both held within the corpus's usual range, so that bad luck cannot feed on itself.
-            spread = log_spreads[0, -1, pick].exp()
-            surprise = means[0, -1, pick] + draw[:-1] * temperature * spread / _size(spread).div(_WILDEST).clamp(min=1)
+            # Spread, pose and step are held within the corpus's usual range, so that bad luck cannot feed on itself.
+            spread = _capped(log_spreads[0, -1, pick].exp(), _WILDEST)
+            surprise = means[0, -1, pick] + temperature * spread * draw[:-1]
             pose = self.coasted(*poses[-2:]) + surprise @ self.colour
-            poses.append(pose / _size(pose).div(_FARTHEST).clamp(min=1))
+            poses.append(poses[-1] + _capped(_capped(pose, _FARTHEST) - poses[-1], _FASTEST))
             inputs = poses[-2][None, None], poses[-1][None, None], told[None, step : step + 1]
         return torch.stack(poses[2:])
 

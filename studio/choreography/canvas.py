@@ -30,7 +30,7 @@ _LEAD_IN, _LEAD_OUT = (LONGEST - MAX_BEATS) * TOKENS_PER_BEAT, 2  # tokens of a 
 _EDGE = 4  # tokens of a join inside either end of the span
 _SIDE = 7  # tokens that a join sees on either side
 _REPRISE = 0.2  # the share of fresh noise in a phrase that comes back
-_GENTLEST = 0.18  # m/s; any slower looks like standing still
+_GENTLEST = (0.2, 1), (0.18, 0.65)  # energies, and the slowest pace in m/s that does not look idle at them
 _THEME, _VARIED, _JOIN = range(3)  # names for draws of chance
 
 
@@ -89,7 +89,7 @@ class Canvas:
         choreographed = bool(rng.random() < np.interp(phrase.energy, [0.15, 0.9], [0, 0.7]))
         # The corpus was all danced to loud music, so a quiet passage asks for less than its slowest.
         hush = np.interp(phrase.energy, [0, 0.5], [0.5, 1])
-        pace = max(np.interp(rank, QUANTILES, paces[int(choreographed)]) * hush, _GENTLEST)
+        pace = max(np.interp(rank, QUANTILES, paces[int(choreographed)]) * hush, np.interp(phrase.energy, *_GENTLEST))
         choreographed |= joining and pace > 0.9 * paces[1, 0]  # only choreography goes from one move to another
         bpm = float(np.clip(request.clock.bpm(phrase.start, phrase.end), 72, 142))
         return traits(request.style, choreographed=choreographed, bpm=bpm, pace=pace, turned_away=False, on_floor=False)

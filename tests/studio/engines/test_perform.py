@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.dance_figures import Take, footwork
-from models.body import collisions, poses
+from models.body import collisions, floor, poses, rotations
 from models.body.features import LEGS, UPPER_JOINTS
 from models.body.kinematics import forward, headings, joint_speeds
 from models.body.motion import concatenate
@@ -170,3 +170,14 @@ def test_a_waltz_is_danced_in_figures_of_two_bars():
     steps = np.diff(forward(motion).places - motion.root[:, None], axis=0)
     six, eight = ((steps[4 * beats :] * steps[: -4 * beats]).mean() for beats in (6, 8))
     assert six > 1.5 * eight
+
+
+@every_engine
+@pytest.mark.parametrize("turn", [(0, np.pi, 0), (2.8, 0, 0), (0, 0, 1.5)], ids=["back", "handstand", "side"])
+def test_a_clip_that_ends_in_any_pose_is_carried_on_smoothly(jolts, engine, turn):
+    clip = poses.held(poses.stance(), 30)
+    clip.xyzw[:, 0] = rotations.from_vectors(np.array(turn))
+    clip = floor.grounded(clip)
+    sequel = perform(Analysis.metronome(8, 110), Recipe(engine=engine), start=1, before=clip)
+    assert jolts(concatenate([clip, sequel])).max() < 6
+    assert np.cos(headings(sequel[90:])).mean() > 0.3
