@@ -23,6 +23,18 @@ class Run:
     output: Path
     minutes: float
 
+    @property
+    def checkpoint(self) -> Path:
+        return self.output.with_suffix(".checkpoint")
+
+    def restore(self, model: nn.Module) -> None:
+        """Take the checkpoint's weights, if there is one. Do it before encoding data with any fitted part of `model`.
+
+        A fresh fit may choose other signs for its axes, and the network would then be fed what it has never seen.
+        """
+        if self.checkpoint.exists():
+            model.load_state_dict(torch.load(self.checkpoint, map_location="cpu", weights_only=True)[2][0])
+
     @classmethod
     def from_command_line(cls, name: str, minutes: float) -> Run:
         parser = argparse.ArgumentParser(description=f"Train the {name} model. Run it again to resume.")
@@ -52,7 +64,7 @@ def train(
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.995))
     parts: list[nn.Module | torch.optim.Optimizer] = [model, average, *optimisers]
     rates = [optimiser.defaults["lr"] for optimiser in optimisers]
-    checkpoint, step, spent = run.output.with_suffix(".checkpoint"), 0, 0.0
+    checkpoint, step, spent = run.checkpoint, 0, 0.0
     run.output.parent.mkdir(parents=True, exist_ok=True)
     if checkpoint.exists():
         step, spent, states = torch.load(checkpoint, weights_only=True)

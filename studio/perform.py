@@ -63,7 +63,9 @@ def perform(
         else:
             kept = keep[begin - first : stop - first] if keep and part != "all" else None
             times = np.arange(begin, stop) / FPS
-            request = Request(analysis, clock, times, controls, style, chance, _if_upright(lead, -1), _if_upright(tail, 0), kept, part)
+            request = Request(
+                analysis, clock, times, controls, style, chance, _if_upright(lead, -1), _if_upright(tail, 0), kept, part
+            )
             piece = loosened(ENGINES[recipe.engine].generate(request))
         pieces.append(followed_by(pieces[-1], piece) if pieces else piece)
         lead = pieces[-1][-_CONTEXT:]

@@ -13,10 +13,8 @@ from models.flow.network import Flow, per_channel
 from models.styles import STYLES
 
 _CHUNK = 32  # windows at a time: more would fall out of the processor's cache
-GUIDANCE = 2.0
-GUIDE_UNTIL = 0.5
-SHIFT = 1.3
-TEMP = 1.0
+_GUIDANCE, _GUIDED_UNTIL = 2.0, 0.5  # away from no style in particular, while the move is still being chosen
+_LINGER = 1.3  # above 1, steps are closer together near noise
 
 
 @cache
@@ -33,18 +31,18 @@ def paint(
 ) -> Tensor:
     """Carry `noise` (windows, tokens, channels) to dance, around the `given` tokens where `known` is 1."""
     device = model.spread.device
-    times = torch.linspace(0, 1, steps + 1) ** SHIFT
+    times = torch.linspace(0, 1, steps + 1) ** _LINGER
     painted = []
     for chunk in zip(*(part.to(device).split(_CHUNK) for part in (noise, given, known, places, traits)), strict=True):
         noise, given, known, places, traits = chunk
         free = 1 - per_channel(known)
-        x, earlier = torch.lerp(given, noise * TEMP, free), None
+        x, earlier = torch.lerp(given, noise, free), None
         untold = torch.cat([torch.zeros_like(traits[:, : len(STYLES)]), traits[:, len(STYLES) :]], dim=1)
         for now, then in pairwise(times.tolist()):
             time = torch.full([len(x)], now, device=device)
             velocity = model(x, time, known, places, traits)
-            if GUIDANCE != 1 and now < GUIDE_UNTIL:
-                velocity = torch.lerp(model(x, time, known, places, untold), velocity, GUIDANCE)
+            if now < _GUIDED_UNTIL:
+                velocity = torch.lerp(model(x, time, known, places, untold), velocity, _GUIDANCE)
             # Adams-Bashforth: second order for one pass a step. Euler steps this few would shrink the moves.
             slope = (velocity - earlier[1]) / (now - earlier[0]) if earlier else 0
             x, earlier = x + free * (then - now) * (velocity + slope * (then - now) / 2), (now, velocity)

@@ -31,6 +31,7 @@ def main(run: training.Run, *, batch_size: int = 96, compiled: bool = True) -> N
     rng, device, model = np.random.default_rng(), weights.best_device(), Flow()
     clips = read_corpus(run.corpus, "train")
     model.codec.fit([torch.from_numpy(to_features(clip.motion)) for clip in clips])
+    run.restore(model)
     windows = Windows(clips, model.codec, rng)
     held_out = Windows(read_corpus(run.corpus, "val"), model.codec, np.random.default_rng(0)).batch(batch_size)
     model.spread, model.paces = torch.cat([tokens[0] for tokens in windows.tokens]).std(0), windows.paces()
@@ -47,4 +48,4 @@ def main(run: training.Run, *, batch_size: int = 96, compiled: bool = True) -> N
 
 
 if __name__ == "__main__":
-    main(training.Run.from_command_line("flow", minutes=108))
+    main(training.Run.from_command_line("flow", minutes=86))

@@ -78,6 +78,7 @@ def main(run: training.Run) -> None:
     torch.manual_seed(0)
     model, clips = LstmMdn(), read_corpus(run.corpus, "train")
     _fit_linear_parts(model, clips)
+    run.restore(model)
     sequences, held_out = _Sequences(model, clips), _Sequences(model, read_corpus(run.corpus, "val")).batch(128)
     model.to(weights.best_device())
     training.train(

@@ -11,6 +11,7 @@ from models.body.smpl import read_clip, write_clip
 from models.cvae import train as cvae
 from models.flow import sampling
 from models.flow import train as flow
+from models.flow.codec import Codec
 from models.lstm_mdn import train as lstm_mdn
 
 
@@ -57,3 +58,22 @@ def test_the_shipped_codec_keeps_real_dance_within_two_centimetres(data):
     back = from_features(codec.decode(codec.encode(torch.from_numpy(to_features(motion)))).numpy(), 12)
     ours, theirs = (forward(m).places - m.root[:, None] for m in (back, motion))
     assert np.linalg.norm(ours - theirs, axis=-1).mean() < 0.02
+
+
+def test_a_resumed_run_encodes_its_data_as_the_checkpoint_does(corpus, tmp_path, monkeypatch):
+    run, encoders = training.Run(corpus, tmp_path / "flow.safetensors", minutes=1e-6), []
+    windows, fit = flow.Windows, Codec.fit
+
+    def fit_with_other_signs(codec, clips):
+        fit(codec, clips)
+        codec.encoder *= -1
+
+    def watched(clips, codec, rng):
+        encoders.append(codec.encoder.clone())
+        return windows(clips, codec, rng)
+
+    monkeypatch.setattr(flow, "Windows", watched)
+    flow.main(run, batch_size=2, compiled=False)
+    monkeypatch.setattr(Codec, "fit", fit_with_other_signs)
+    flow.main(run, batch_size=2, compiled=False)
+    assert torch.equal(encoders[0], encoders[-1])
