@@ -9,7 +9,7 @@ demo: setup
 setup: .venv/.ready
 
 test: .venv/.ready-to-test
-	$(BIN)/pytest
+	$(BIN)/pytest -ra
 
 check: .venv/.ready-to-test
 	$(BIN)/ruff check .

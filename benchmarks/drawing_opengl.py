@@ -35,7 +35,7 @@ class OpenGL:
     def __init__(self, mesh: Mesh, size: tuple[int, int]) -> None:
         os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
         self.mesh, self.size = mesh, size
-        self.gl = gl = moderngl.create_context(standalone=True, backend="egl")  # type: ignore[arg-type]
+        self.gl = gl = moderngl.create_context(standalone=True, backend="egl")
         if "llvmpipe" not in gl.info["GL_RENDERER"]:
             raise RuntimeError(f"The reference is llvmpipe, but EGL offers {gl.info['GL_RENDERER']}")
         gl.enable(gl.DEPTH_TEST | gl.CULL_FACE)
@@ -54,7 +54,7 @@ class OpenGL:
         lens[2, 3], lens[3, 2] = 2 * _FAR * _NEAR / (_NEAR - _FAR), -1
         pose = np.vstack([np.column_stack([view.axes, -view.axes @ view.eye]), [0, 0, 0, 1]])
         for name, matrices in (("camera", lens @ pose), ("moves", bones @ self.mesh.unbind)):
-            self.program[name].write(matrices.swapaxes(-1, -2).astype(np.float32).tobytes())  # type: ignore[union-attr]
+            self.program[name].write(matrices.swapaxes(-1, -2).astype(np.float32).tobytes())
         self.samples.use()
         self.samples.clear(0.1, 0.1, 0.25)
         self.figure.render()
