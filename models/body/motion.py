@@ -96,6 +96,12 @@ class Motion:
         """Shifted by one vector, or by one for each frame."""
         return replace(self, root=self.root + np.asarray(by))
 
+    def turned(self, vector: Sequence[float]) -> Motion:
+        """Rotated about the origin, by an axis times an angle."""
+        turn, xyzw = rotations.from_vectors(np.array(vector)), self.xyzw.copy()
+        xyzw[:, 0] = rotations.compose(turn, xyzw[:, 0])
+        return replace(self, root=self.root @ rotations.to_matrices(turn).T, xyzw=xyzw)
+
     def to_arrays(self) -> dict[str, np.ndarray]:
         """The tracks by name, for storing."""
         return {name: getattr(self, name) for name in _TRACKS}

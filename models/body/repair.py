@@ -49,7 +49,14 @@ def softened(motion: Motion, *, limit: float = 130.0, freedom: np.ndarray | floa
     return motion
 
 
+def y_up(motion: Motion) -> Motion:
+    """Stand up a clip whose hips mostly point along +Z: AMASS and many tools call that axis up."""
+    if rotations.to_matrices(motion.xyzw[:, 0])[:, 2, 1].mean() < 0.75:
+        return motion
+    return motion.turned([-np.pi / 2, 0, 0])
+
+
 def repaired(motion: Motion) -> Motion:
     """A captured clip made usable: at our frame rate, without flips, on the floor, centred and with contacts."""
-    motion = floor.grounded(softened(unflipped(motion).resampled(FPS), limit=160))
+    motion = floor.grounded(softened(unflipped(y_up(motion)).resampled(FPS), limit=160))
     return floor.with_contacts(motion.moved(-motion.root.mean(axis=0) * [1, 0, 1]))

@@ -30,13 +30,12 @@ class Batch(NamedTuple):
 
 def _varied(motion: Motion, rng: np.random.Generator) -> Motion:
     """As another dancer might do it: facing a little aside, a little early or late, with another carriage."""
-    turn = rotations.from_vectors(np.array([0, rng.normal(0, 0.15), 0]))
+    motion = motion.turned([0, rng.normal(0, 0.15), 0])
     motion = motion.at((np.arange(len(motion)) + rng.uniform(-0.4, 0.4)) / motion.fps)
     xyzw = motion.xyzw.copy()
-    xyzw[:, 0] = rotations.compose(turn, xyzw[:, 0])
     arms = [joint for part in ("Shoulder", "Arm", "ForeArm") for joint in motion.skeleton.pair(part)]
     xyzw[:, arms] = rotations.compose(rotations.from_vectors(rng.normal(0, 0.05, (len(arms), 3))), xyzw[:, arms])
-    return replace(motion, root=motion.root @ rotations.to_matrices(turn).T, xyzw=xyzw)
+    return replace(motion, xyzw=xyzw)
 
 
 class Windows:

@@ -101,3 +101,12 @@ def test_bvh_files_from_many_programs_stand_upright(data):
         assert 1.2 < np.median(heights[:, BODY.index("Head")]) < 1.8, path.name
         assert 0.03 < np.quantile(heights[:, floor.ANKLES].min(axis=1), 0.2) < 0.12, path.name
         assert np.cos(headings(motion)).mean() > 0, path.name
+
+
+def test_a_z_up_clip_reads_as_its_y_up_twin(tmp_path, wobble):
+    for name, motion in [("y.npz", wobble(5)), ("z.npz", wobble(5).turned([np.pi / 2, 0, 0]))]:
+        poses = rotations.to_vectors(motion.xyzw).reshape(90, 66)
+        np.savez(tmp_path / name, poses=np.pad(poses, [(0, 0), (0, 90)]), trans=motion.root, mocap_framerate=30)
+    np.testing.assert_allclose(
+        *(forward(read_motion(tmp_path / name)).places for name in ("y.npz", "z.npz")), atol=1e-4
+    )
