@@ -13,7 +13,7 @@ from models.flow.network import Flow, per_channel
 from models.styles import STYLES
 
 _CHUNK = 32  # windows at a time: more would fall out of the processor's cache
-_GUIDANCE, _GUIDED_UNTIL = 2.0, 0.5  # away from no style in particular, while the move is still being chosen
+_GUIDANCE, _GUIDED_UNTIL = 2.6, 0.6  # away from no style in particular, while the move is still being chosen
 _LINGER = 1.3  # above 1, steps are closer together near noise
 
 
