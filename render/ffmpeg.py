@@ -120,15 +120,10 @@ def write_audio(samples: np.ndarray, path: Path, *, rate: int) -> None:
 
 
 def write_animation(video: Path, path: Path, *, width: int, fps: float) -> None:
-    """Turn a video into a looping .gif or .webp, replacing `path`."""
+    """Turn a video into a looping .webp, replacing `path`."""
     small = _open(video)["v:0"].filter("fps", fps).filter("scale", width, -2, flags="lanczos")
-    if path.suffix.lower() == ".gif":
-        copies = small.split()
-        palette = copies[0].filter("palettegen")
-        command = ffmpeg.filter([copies[1], palette], "paletteuse", dither="bayer").output(_url(path), loop=0)
-    else:
-        command = small.filter("format", "bgra").output(_url(path), vcodec="libwebp_anim", quality=80, loop=0)
-    _feed(command, [])
+    # libwebp_anim skips blocks that have barely changed, which leaves a patchwork in slow gradients.
+    _feed(small.filter("format", "bgra").output(_url(path), vcodec="libwebp", quality=88, loop=0), [])
 
 
 def _url(path: Path) -> str:

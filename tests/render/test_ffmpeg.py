@@ -113,10 +113,9 @@ def test_a_silent_film_has_no_sound_track_and_becomes_an_animation(tmp_path):
     ffmpeg.encode(frames, tmp_path / "film.mp4", size=SIZE, fps=Fraction(10))
     with pytest.raises(ffmpeg.FfmpegError, match="no sound track"):
         ffmpeg.probe(tmp_path / "film.mp4")
-    for name in ("film.gif", "film.webp"):
-        ffmpeg.write_animation(tmp_path / "film.mp4", tmp_path / name, width=16, fps=5)
-        with Image.open(tmp_path / name) as animation:
-            assert (animation.size, animation.n_frames) == ((16, 8), 5)
+    ffmpeg.write_animation(tmp_path / "film.mp4", tmp_path / "film.webp", width=16, fps=5)
+    with Image.open(tmp_path / "film.webp") as animation:
+        assert (animation.size, animation.n_frames) == ((16, 8), 5)
 
 
 def test_an_interruption_leaves_no_process(song, tmp_path):

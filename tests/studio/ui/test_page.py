@@ -56,11 +56,17 @@ def download(page, link):
     return started.value
 
 
-def test_the_whole_loop(page, address, home):
+@pytest.mark.parametrize("title", ["Night Bus", "Ether Disco"], ids=["sample", "real song"])
+def test_the_whole_loop(page, address, home, request, title):
     page.goto(address)
-    page.get_by_role("button", name="Night Bus").click()
+    if title in SONGS:
+        page.get_by_role("button", name=title).click()
+    else:
+        song = (request.getfixturevalue("data") / "music/songs/disco_ether_disco.ogg").read_bytes()
+        upload = {"name": f"{title}.ogg", "mimeType": "audio/ogg", "buffer": song}
+        page.locator("input[type=file]").set_input_files(upload)
     expect(page.get_by_text("No dance yet")).to_be_visible()
-    project = Project(home / "projects" / "Night-Bus")
+    project = Project(home / "projects" / title.replace(" ", "-"))
 
     def saved():
         project.reload()
@@ -155,10 +161,10 @@ def test_the_whole_loop(page, address, home):
     page.get_by_text("Only bars 7 to 8").click()
     press(page, "Export")
     video = download(page, page.locator("a.download"))
-    assert video.suggested_filename == "Night-Bus.mp4"
+    assert video.suggested_filename == f"{project.folder.name}.mp4"
     assert cv2.VideoCapture(str(video.path())).get(cv2.CAP_PROP_FRAME_COUNT) == len(after.between(start, end))
     page.get_by_role("link", name="Eight Count").click()
-    page.get_by_role("link", name="Night Bus").click()
+    page.get_by_role("link", name=title).click()
     expect(page.get_by_role("button", name="Slinky")).to_be_visible()
     tab(page, "Export")
     page.get_by_text("Earlier exports").click()
