@@ -11,7 +11,7 @@ from models.body.kinematics import forward
 from models.body.motion import Motion, concatenate
 from models.body.splines import smoothstep
 
-_SPEED_FADE = 0.2  # seconds
+_SPEED_FADE = 0.25  # seconds
 _LANDING = 4  # frames that a foot which is in the air at a cut needs to come down
 
 
@@ -34,7 +34,7 @@ def _eased_in(motion: Motion, lead: Motion, limit: float) -> Motion:
     length = min((0.35 + 0.25 * size) * motion.fps, limit)
     frames = np.arange(1.0, min(int(length), len(motion)) + 1)[:, None]
     fade = 1 - smoothstep(frames / length)
-    coast = frames * np.maximum(1 - frames / min(_SPEED_FADE * motion.fps, length), 0) ** 2
+    coast = frames * (1 - smoothstep(frames / min(_SPEED_FADE * motion.fps, length)))
 
     xyzw, root = motion.xyzw.copy(), motion.root.copy()
     offsets = rotations.compose(*(rotations.from_vectors(v * w[..., None]) for v, w in [(drift, coast), (gap, fade)]))

@@ -34,7 +34,7 @@ def polish(motion: Motion, *, before: Motion | None = None, after: Motion | None
     whole = travel.keep_on_stage(whole, free, before.root[0] if before else None, after.root[-1] if after else None)
     whole = floor.raised(whole, floor.envelope(-floor.body_heights(forward(whole).places)) * freedom)
     whole = collisions.kept_clear(feet.plant_feet(whole, freedom), freedom)
-    whole = softened(whole, limit=150, freedom=freedom)
+    whole = softened(whole, limit=150, freedom=free)  # not eased in: a join is where a jolt is likeliest
     return floor.raised(whole, floor.envelope(-floor.lowest_point(forward(whole).places)) * freedom)[span]
 
 
