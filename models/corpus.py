@@ -18,6 +18,9 @@ from models.styles import STYLES
 PER_BEAT = 12
 """Frames to the beat in motion that is measured in beats."""
 
+TEMPI = (72, 142)
+"""The slowest and fastest tempo that a model is told: little beyond those of the corpus."""
+
 _CLOSING_BEATS = 2  # dancers spend the end of a clip coming to a stand
 
 
@@ -27,6 +30,11 @@ class Clip:
     style: int
     bpm: float
     choreographed: bool  # False for one move, repeated
+
+
+def tempo_and_pace(bpm: np.ndarray | float, pace: np.ndarray | float) -> list[np.ndarray]:
+    """A tempo and a mean joint speed in m/s, as a network reads them: near 0 for the corpus's usual ones."""
+    return [3 * np.log(bpm / 105), 1.5 * np.log((pace + 0.2) / 1.1)]
 
 
 def read_index(folder: Path, split: str) -> list[dict[str, str]]:

@@ -22,9 +22,9 @@ from studio.engines.protocol import Part, Request
 from studio.engines.recipe import Recipe
 from studio.errors import StudioError
 
-__all__ = ["Recipe", "perform", "perform_loop"]
+__all__ = ["CONTEXT", "Recipe", "perform", "perform_loop"]
 
-_CONTEXT = 4 * FPS  # frames of each neighbour that an engine sees
+CONTEXT = 4 * FPS  # frames of each neighbour that an engine sees
 
 
 def perform(
@@ -50,7 +50,7 @@ def perform(
         raise StudioError("That span is shorter than one frame. Choose a longer one.")
     if part != "all" and (keep is None or len(keep) != last - first):
         raise ValueError("changing half of the body needs the span's present motion as `keep`")
-    before, after = before[-_CONTEXT:] if before else None, after[:_CONTEXT] if after else None
+    before, after = before[-CONTEXT:] if before else None, after[:CONTEXT] if after else None
     clock, style = Clock(analysis, accent=controls.accent), shares_for(controls.style, analysis)
     chance = Chance(recipe.seed, recipe.variation, dancer, controls.stray)
 
@@ -68,7 +68,7 @@ def perform(
             )
             piece = loosened(ENGINES[recipe.engine].generate(request))
         pieces.append(followed_by(pieces[-1], piece) if pieces else piece)
-        lead = pieces[-1][-_CONTEXT:]
+        lead = pieces[-1][-CONTEXT:]
     danced = polish(_with_kept_half(concatenate(pieces), keep, part), before=before, after=after)
     return _with_kept_half(danced, keep, part)
 
@@ -79,7 +79,7 @@ def perform_loop(analysis: Analysis, recipe: Recipe, *, dancer: int = 0, start: 
         raise StudioError("A loop needs at least one second. Choose a longer span.")
     standing = poses.held(poses.stance(), FPS)
     # Dance on past both ends first, so that neither end is a stance, and then dance the second half into the first.
-    early, middle = max(start - 2, -2.0), max((start + end) / 2, end - 8)
+    early, middle = start - 2, max((start + end) / 2, end - 8)
     whole = perform(analysis, recipe, dancer=dancer, start=early, end=end + 2, before=standing, after=standing)
     opening = whole[frame_at(start) - frame_at(early) : frame_at(middle) - frame_at(early)]
     closing = perform(analysis, recipe, dancer=dancer, start=middle, end=end, before=opening, after=opening)

@@ -15,8 +15,8 @@ _SPEED_FADE = 0.25  # seconds
 _LANDING = 4  # frames that a foot which is in the air at a cut needs to come down
 
 
-def _eased_in(motion: Motion, lead: Motion, limit: float) -> Motion:
-    """Bend the opening of `motion`, for `limit` frames at most, so that it carries on from the end of `lead`."""
+def _eased_in(motion: Motion, lead: Motion) -> Motion:
+    """Bend the opening of `motion` so that it carries on from the end of `lead`."""
     previous, last = lead[max(len(lead) - 2, 0) :].xyzw[[0, -1]]
     first, second = motion.xyzw[[0, min(1, len(motion) - 1)]]
     spin = rotations.difference(first, second)
@@ -31,7 +31,7 @@ def _eased_in(motion: Motion, lead: Motion, limit: float) -> Motion:
 
     # Far poses get longer to meet, so that the join moves no faster than the dance around it.
     size = max(np.linalg.norm(gap, axis=-1).max(), 4 * abs(root_gap[1]))
-    length = min((0.35 + 0.25 * size) * motion.fps, limit)
+    length = min((0.35 + 0.25 * size) * motion.fps, len(motion) + 1)
     frames = np.arange(1.0, min(int(length), len(motion)) + 1)[:, None]
     fade = 1 - smoothstep(frames / length)
     coast = frames * (1 - smoothstep(frames / min(_SPEED_FADE * motion.fps, length)))
@@ -59,11 +59,10 @@ def _attached(lead: Motion, motion: Motion) -> Motion:
 
 def joined(motion: Motion, before: Motion | None, after: Motion | None) -> Motion:
     """`before`, `motion` and `after` as one smooth motion. The neighbours keep their poses, but not their places."""
-    limit = len(motion) + 1
     if before:
-        motion = _eased_in(motion, before, limit)
+        motion = _eased_in(motion, before)
     if after:
-        motion = _eased_in(motion[::-1], after[::-1], limit)[::-1]
+        motion = _eased_in(motion[::-1], after[::-1])[::-1]
     lead = [_attached(before, motion)] if before else []
     tail = [_attached(after[::-1], motion[::-1])[::-1]] if after else []
     return concatenate([*lead, motion, *tail])

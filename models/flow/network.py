@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from models.corpus import tempo_and_pace
 from models.flow.codec import CHANNELS, HALVES, TOKENS_PER_BEAT, Codec
 from models.styles import STYLES
 
@@ -23,7 +24,7 @@ def traits(
     style: np.ndarray, *, choreographed: float, bpm: float, pace: float, turned_away: bool, on_floor: bool
 ) -> np.ndarray:
     """What the network is told about a window: each style's share, and `pace` as mean joint speed in m/s."""
-    rest = [choreographed, 3 * np.log(bpm / 105), 1.5 * np.log((pace + 0.2) / 1.1), turned_away, on_floor]
+    rest = [choreographed, *tempo_and_pace(bpm, pace), turned_away, on_floor]
     return np.concatenate([2 * style, rest]).astype(np.float32)
 
 

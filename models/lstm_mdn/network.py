@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from models import weights
 from models.body import features
+from models.corpus import tempo_and_pace
 from models.styles import STYLES
 
 STEPS_PER_BEAT = 6
@@ -21,7 +22,7 @@ _WILDEST, _FARTHEST, _FASTEST = 1.1, 1.5, 0.9  # the largest spread, pose and st
 def cues(counts: np.ndarray, style: np.ndarray, bpm: np.ndarray | float, pace: np.ndarray | float) -> np.ndarray:
     """What the network is told at each step. `counts` are beats from a bar line; `pace` is mean joint speed in m/s."""
     angles = 2 * np.pi * counts[:, None] / [1, 2, 4]
-    traits = np.broadcast_arrays(counts, 3 * np.log(bpm / 105), 1.5 * np.log((pace + 0.2) / 1.1))[1:]
+    traits = np.broadcast_arrays(counts, *tempo_and_pace(bpm, pace))[1:]
     return np.column_stack([np.sin(angles), np.cos(angles), *traits, np.tile(2 * style, (len(counts), 1))]).astype("f4")
 
 

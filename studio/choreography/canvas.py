@@ -16,12 +16,12 @@ from scipy import ndimage
 from models.body.features import from_features, to_features
 from models.body.motion import FPS, Motion
 from models.body.splines import runs
-from models.corpus import PER_BEAT
+from models.corpus import PER_BEAT, TEMPI
 from models.flow import sampling
 from models.flow.codec import CHANNELS, HOP, TOKENS_PER_BEAT
 from models.flow.network import MAX_BEATS, QUANTILES, per_channel, traits
 from studio.choreography.chance import mixed
-from studio.choreography.phrases import LONGEST, Phrase, plan
+from studio.choreography.phrases import LONGEST, Phrase, hush, plan
 from studio.engines.protocol import Request
 
 _WINDOW = MAX_BEATS * TOKENS_PER_BEAT
@@ -87,11 +87,12 @@ class Canvas:
         paces = np.einsum("s,skq->kq", request.style, self.model.paces.cpu().numpy())
         rank = np.clip(phrase.energy + rng.normal(0, 0.1), 0.03, 0.95)
         choreographed = bool(rng.random() < np.interp(phrase.energy, [0.15, 0.9], [0, 0.7]))
-        # The corpus was all danced to loud music, so a quiet passage asks for less than its slowest.
-        hush = np.interp(phrase.energy, [0, 0.5], [0.5, 1])
-        pace = max(np.interp(rank, QUANTILES, paces[int(choreographed)]) * hush, np.interp(phrase.energy, *_GENTLEST))
+        pace = max(
+            np.interp(rank, QUANTILES, paces[int(choreographed)]) * hush(phrase.energy),
+            np.interp(phrase.energy, *_GENTLEST),
+        )
         choreographed |= joining and pace > 0.9 * paces[1, 0]  # only choreography goes from one move to another
-        bpm = float(np.clip(request.clock.bpm(phrase.start, phrase.end), 72, 142))
+        bpm = float(np.clip(request.clock.bpm(phrase.start, phrase.end), *TEMPI))
         return traits(request.style, choreographed=choreographed, bpm=bpm, pace=pace, turned_away=False, on_floor=False)
 
     def _paint(

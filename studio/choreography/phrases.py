@@ -29,6 +29,11 @@ def energy_at(analysis: Analysis, times: np.ndarray, fixed: float | None) -> np.
     return np.interp(times, analysis.beats, analysis.energy) if fixed is None else np.full(len(times), fixed)
 
 
+def hush(energy: np.ndarray | float) -> np.ndarray | float:
+    """What to scale a pace by. The corpus was all danced to loud music, so quiet asks for less than its slowest."""
+    return np.interp(energy, [0, 0.5], [0.5, 1])
+
+
 def _boundaries(clock: Clock, sections: np.ndarray, longest: int) -> list[int]:
     lines, bounds = clock.bar_lines, [int(sections[0])]
     while len(ahead := sections[sections >= bounds[-1] + SHORTEST]):

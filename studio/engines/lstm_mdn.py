@@ -25,8 +25,9 @@ def generate(request: Request[LstmMdnControls]) -> Motion:
     from models.body import floor, poses
     from models.body.features import from_features, to_features
     from models.body.motion import FPS
+    from models.corpus import TEMPI
     from models.lstm_mdn.network import COMPONENTS, STEPS_PER_BEAT, cues, shipped
-    from studio.choreography.phrases import energy_at
+    from studio.choreography.phrases import energy_at, hush
 
     model, clock, times = shipped(), request.clock, request.times
     before = request.before or poses.held(poses.stance(), FPS)
@@ -37,10 +38,10 @@ def generate(request: Request[LstmMdnControls]) -> Motion:
     history = model.encode(torch.from_numpy(to_features(clock.counted(before, moments[0], counts[:known]))))
 
     whole = counts.astype(int).clip(0, len(clock.times) - 2)
-    bpm = np.clip(60 / (clock.times[whole + 1] - clock.times[whole]), 72, 142)
+    bpm = np.clip(60 / (clock.times[whole + 1] - clock.times[whole]), *TEMPI)
     energy = energy_at(request.analysis, clock.times[whole], request.controls.energy)
     pace = np.interp(energy, [0, 0.5, 1], request.style @ model.paces.numpy())
-    pace = np.maximum(pace * np.interp(energy, [0, 0.5], [0.5, 1]), 0.25)
+    pace = np.maximum(pace * hush(energy), 0.25)
     bpm, pace = (ndimage.uniform_filter1d(values, 4 * STEPS_PER_BEAT) for values in (bpm, pace))
     told = torch.from_numpy(cues(clock.places[whole] + counts % 1, request.style, bpm, pace))
     noise = torch.from_numpy(request.chance.normal((len(counts) - known, COMPONENTS + 1), int(whole[known])))

@@ -12,13 +12,11 @@ from models.body.polish import polish
 from studio.audio.analysis import Analysis
 from studio.engines.protocol import Part
 from studio.errors import StudioError
-from studio.perform import Recipe, perform
+from studio.perform import CONTEXT, Recipe, perform
 from studio.project.bars import beat_of, beats_at, describe, on_beats, times_at
 from studio.project.spans import Span, inside, outside, overlaid
 from studio.project.state import Alternatives, CameraSpan, Piece, State, Take, Tracks, Treatment
 from studio.project.store import Store
-
-_CONTEXT = 4 * FPS  # frames on each side that a join is fitted to
 
 
 @dataclass
@@ -114,7 +112,7 @@ class Draft:
     def _neighbours(
         self, track: Sequence[Piece], span: Span, *, join_end: bool = True
     ) -> tuple[Motion | None, Motion | None]:
-        near = span.widened(_CONTEXT)
+        near = span.widened(CONTEXT)
         before = self.store.read_motion(track, near.changed(end=span.start)) if span.start else None
         joined = join_end and span.end < self.state.frames
         return before, self.store.read_motion(track, near.changed(start=span.end)) if joined else None
